@@ -1,0 +1,54 @@
+//! Stores each distinct value once, and names it by a one-word handle.
+//!
+//! A [`Uniquer`] owns the memory and has one [`Table`] for each [`Kind`] of value. A table looks a
+//! value up by a borrowed [`Key`], which it hashes once. A hit takes no lock and writes no shared
+//! memory. A miss locks one shard and copies what the key borrows into an [`Arena`].
+//!
+//! ```
+//! use spirv_target_uniquer::{Arena, ForeignHandle, Key, Uniquer, kind};
+//!
+//! kind!(Symbol<'cx> = &'cx str);
+//!
+//! impl Key<Symbol> for str {
+//!     fn matches(&self, stored: &&str) -> bool {
+//!         self == *stored
+//!     }
+//!
+//!     fn store<'cx>(&self, arena: &Arena<'cx>) -> Result<&'cx str, ForeignHandle> {
+//!         Ok(arena.str(self))
+//!     }
+//! }
+//!
+//! let symbols = Uniquer::new().table::<Symbol>();
+//! let main = symbols.intern("main");
+//! assert_eq!(main, symbols.intern(String::from("main").as_str()));
+//! assert_eq!(*main.get(), "main");
+//! ```
+//!
+//! `examples/types.rs` interns a type system with nested handles and slices.
+//!
+//! # Ways to go wrong
+//!
+//! None of these can break memory safety.
+//!
+//! - Keys that match the same value must hash alike, or the value is stored twice.
+//! - A key's methods may run under a shard's lock, so they must not intern. Intern the parts of a
+//!   value first, and put their handles in its key.
+//! - Values are never freed one by one. Everything goes at once, with the last of the uniquer and
+//!   its tables.
+
+mod arena;
+mod handle;
+mod index;
+mod kind;
+mod owner;
+mod shard;
+mod sync;
+mod table;
+mod uniquer;
+
+pub use arena::{Arena, ForeignHandle, Keep};
+pub use handle::Interned;
+pub use kind::{Key, Kind};
+pub use table::Table;
+pub use uniquer::{Uniquer, Usage};

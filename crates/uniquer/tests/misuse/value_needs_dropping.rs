@@ -1,0 +1,3 @@
+spirv_target_uniquer::kind!(Owned<'cx> = String);
+
+fn main() {}

@@ -1,0 +1,52 @@
+//! What the comparisons with reference tools share.
+//!
+//! A test that uses this crate is `#[ignore]`d, so that `cargo test` needs only Rust. Once it is
+//! asked to run, a missing tool or file fails it.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+/// The root of the checkout.
+pub fn checkout() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("this crate is a workspace member")
+}
+
+/// A file or folder of the reference data, which lies in `shared/` beside the checkout.
+pub fn shared(path: &str) -> PathBuf {
+    let path = checkout().join("../shared").join(path);
+    assert!(path.exists(), "this test needs {}", path.display());
+    path
+}
+
+/// Runs a command on `input` and returns whatever it did.
+pub fn run(command: &mut Command, input: impl AsRef<[u8]>) -> Output {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child =
+        command.spawn().unwrap_or_else(|error| panic!("this test needs {command:?}: {error}"));
+    let mut stdin = child.stdin.take().expect("standard input is piped");
+    let input = input.as_ref();
+    std::thread::scope(|scope| {
+        // A tool that refuses its input may exit before reading all of it.
+        scope.spawn(move || stdin.write_all(input).ok());
+        child.wait_with_output().expect("the child was started")
+    })
+}
+
+/// Runs a command that must succeed on `input`, and returns its standard output.
+pub fn stdout_of(command: &mut Command, input: impl AsRef<[u8]>) -> String {
+    let output = run(command, input);
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).expect("the tool prints UTF-8")
+}
+
+/// Compiles a C++ program against the installed MLIR 22.
+pub fn link_with_mlir(source: &Path, program: &Path) {
+    let folder =
+        |flag: &str| stdout_of(Command::new("llvm-config-22").arg(flag), "").trim().to_owned();
+    let (include, lib) = (folder("--includedir"), folder("--libdir"));
+    let mut clang = Command::new("clang++-22");
+    clang.args(["-O2", "-std=c++17", "-DNDEBUG", "-fno-rtti", "-pthread", "-I", &include]);
+    clang.arg(source).arg("-o").arg(program);
+    stdout_of(clang.args(["-L", &lib, &format!("-Wl,-rpath,{lib}"), "-lMLIR", "-lLLVM"]), "");
+}
