@@ -1,0 +1,77 @@
+//! How a kernel and its arguments meet the API that launches it.
+
+use spirv_target_uniquer::{Arena, ForeignHandle, Key};
+
+use crate::attribute::{handle, stores_its_key};
+use crate::{Context, StorageClass};
+
+handle! {
+    /// `#spirv.entry_point_abi`. Its [`key`](Self::key) has the values.
+    EntryPointAbi, EntryPointAbiKind<'cx> = EntryPointAbiKey<'cx>
+}
+
+handle! {
+    /// `#spirv.interface_var_abi`. Its [`key`](Self::key) has the values.
+    InterfaceVarAbi, InterfaceVarAbiKind<'cx> = InterfaceVarAbiKey
+}
+
+/// How a kernel asks to be launched.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct EntryPointAbiKey<'a> {
+    /// The invocations along each axis. MLIR allows any length.
+    pub workgroup_size: Option<&'a [i32]>,
+    /// The invocations in a subgroup.
+    pub subgroup_size: Option<i32>,
+    /// The float width whose signed zeros, infinities and NaNs must be preserved.
+    pub target_width: Option<i32>,
+}
+
+/// Where an argument is bound.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct InterfaceVarAbiKey {
+    /// The descriptor set.
+    pub descriptor_set: u32,
+    /// The binding within the set.
+    pub binding: u32,
+    /// The storage class of a scalar argument.
+    pub storage_class: Option<StorageClass>,
+}
+
+impl InterfaceVarAbiKey {
+    /// A binding with no storage class.
+    pub const fn new(descriptor_set: u32, binding: u32) -> Self {
+        Self { descriptor_set, binding, storage_class: None }
+    }
+}
+
+impl Context {
+    /// Interns a `#spirv.entry_point_abi`.
+    pub fn entry_point_abi(&self, key: EntryPointAbiKey<'_>) -> EntryPointAbi<'_> {
+        EntryPointAbi(self.entry_points.intern(&key))
+    }
+}
+
+impl<'cx> EntryPointAbi<'cx> {
+    /// The values, which are also the key that gives this handle.
+    pub fn key(self) -> EntryPointAbiKey<'cx> {
+        *self.0.get()
+    }
+}
+
+impl Key<EntryPointAbiKind> for EntryPointAbiKey<'_> {
+    fn matches(&self, stored: &EntryPointAbiKey<'_>) -> bool {
+        self == stored
+    }
+
+    fn store<'cx>(&self, arena: &Arena<'cx>) -> Result<EntryPointAbiKey<'cx>, ForeignHandle> {
+        Ok(EntryPointAbiKey {
+            workgroup_size: self.workgroup_size.map(|sizes| arena.slice(sizes)),
+            subgroup_size: self.subgroup_size,
+            target_width: self.target_width,
+        })
+    }
+}
+
+stores_its_key! {
+    InterfaceVarAbi, InterfaceVarAbiKind, InterfaceVarAbiKey, interface_var_abi, interface_vars
+}

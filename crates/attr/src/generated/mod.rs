@@ -1,0 +1,10 @@
+//! The tables that `spirv-target-codegen names` writes.
+
+#[rustfmt::skip]
+pub(crate) mod capabilities;
+#[rustfmt::skip]
+pub(crate) mod extensions;
+#[rustfmt::skip]
+pub(crate) mod scopes;
+#[rustfmt::skip]
+pub(crate) mod storage_classes;

@@ -1,0 +1,56 @@
+//! MLIR's SPIR-V target attributes as interned Rust values, and what a target allows.
+//!
+//! A [`Context`] turns a key into a handle. Handles are one word and `Copy`, are read without the
+//! context, and are equal exactly when their keys are.
+//!
+//! ```
+//! use spirv_target_attr::*;
+//!
+//! let cx = Context::new();
+//! let triple = cx.vce(Version::V1_3, &[Capability::Shader], &[]);
+//! let limits = cx.resource_limits(ResourceLimitsKey { subgroup_size: 64, ..Default::default() });
+//! let env = cx.target_env(TargetEnvKey { vendor: Vendor::Amd, ..TargetEnvKey::new(triple, limits) });
+//!
+//! assert!(env.allows(Capability::Matrix)); // Shader implies it.
+//! assert!(env.allows(Extension::SPV_KHR_16bit_storage)); // So does version 1.3.
+//! assert_eq!(
+//!     env.to_string(),
+//!     "#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, AMD, #spirv.resource_limits<subgroup_size = 64>>"
+//! );
+//! ```
+
+mod abi;
+mod attribute;
+mod context;
+mod device;
+mod generated;
+mod limits;
+mod matrix;
+mod models;
+mod name_set;
+mod named;
+mod scalar;
+#[cfg(feature = "spirv")]
+mod spirv_crate;
+mod target_env;
+mod text;
+mod vce;
+mod vocabulary;
+
+pub use abi::{EntryPointAbi, EntryPointAbiKey, InterfaceVarAbi, InterfaceVarAbiKey};
+pub use attribute::{Attribute, WrongAttribute};
+pub use context::Context;
+pub use device::{ClientApi, DeviceId, DeviceType, Vendor};
+pub use limits::{ResourceLimits, ResourceLimitsKey};
+pub use matrix::{
+    CoopMatrixPropsKhr, CoopMatrixPropsKhrKey, CoopMatrixPropsNv, CoopMatrixPropsNvKey,
+};
+pub use models::{AddressingModel, ExecutionModel, MemoryModel, PointerWidth};
+pub use name_set::{CapabilitySet, ExtensionSet, NameSet};
+pub use named::{Named, UnknownName};
+pub use scalar::{ScalarType, Signedness, TypedInt};
+pub use spirv_target_uniquer::Usage;
+pub use target_env::{TargetEnv, TargetEnvKey};
+pub use text::Mode;
+pub use vce::{Allowable, Vce};
+pub use vocabulary::{Capability, Extension, Scope, StorageClass, Version};

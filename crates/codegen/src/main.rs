@@ -1,0 +1,32 @@
+//! Writes the workspace's generated tables from the files named on the command line.
+
+mod grammar;
+mod mlir;
+mod names;
+mod output;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+#[derive(Parser)]
+struct Arguments {
+    /// Write nothing, and fail if a committed table differs from what would be written.
+    #[arg(long, global = true)]
+    check: bool,
+    #[command(subcommand)]
+    tables: Tables,
+}
+
+#[derive(Subcommand)]
+enum Tables {
+    /// Capabilities, extensions, scopes and storage classes, for `attr`.
+    Names(names::Inputs),
+}
+
+fn main() -> Result<()> {
+    let arguments = Arguments::parse();
+    let files = match arguments.tables {
+        Tables::Names(inputs) => names::generate(&inputs)?,
+    };
+    files.iter().try_for_each(|file| if arguments.check { file.check() } else { file.write() })
+}
