@@ -1,0 +1,35 @@
+//! Tells a compiler what a GPU can do, without linking LLVM.
+//!
+//! A [`Context`] interns MLIR's SPIR-V target attributes, and [`syntax`] reads and writes their
+//! text. A handle such as [`TargetEnv`] is one word, is `Copy`, and compares by address.
+//!
+//! ```
+//! use spirv_target::{Capability, Context, TargetEnvKey, syntax};
+//!
+//! let text = "#spirv.target_env<#spirv.vce<v1.3, [Shader, Int8], []>, AMD:DiscreteGPU,
+//!                               #spirv.resource_limits<subgroup_size = 64>>";
+//!
+//! let cx = Context::new(); // Send + Sync; Context::global() hands out 'static handles
+//! let env = syntax::parse_target_env(&cx, text)?;
+//! let twin = cx.target_env(TargetEnvKey { device_id: 0x744c_u32.into(), ..env.key() });
+//! assert!(twin == cx.target_env(twin.key()));
+//! assert!(env.allows(Capability::Int8));
+//! println!("{}", syntax::print(twin));
+//! # assert!(syntax::print(twin).contains("AMD:DiscreteGPU:29772"));
+//! # Ok::<(), syntax::Error>(())
+//! ```
+//!
+//! To intern attributes of your own, use [`uniquer`].
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `serde` | Handles and names serialise as their canonical text; `syntax::serde` reads handles back |
+//! | `spirv` | Conversions to and from the types of the `spirv` crate |
+
+pub use spirv_target_attr::*;
+#[doc(inline)]
+pub use spirv_target_syntax as syntax;
+#[doc(inline)]
+pub use spirv_target_uniquer as uniquer;
