@@ -1,0 +1,30 @@
+//! `spirv-target completions`
+
+use std::io::{self, Write};
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::Cli;
+use crate::output::Output;
+use crate::status::Status;
+
+/// Print a script that completes commands and flags in a shell
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  spirv-target completions bash > ~/.local/share/bash-completion/completions/spirv-target")]
+pub(crate) struct Args {
+    /// The shell that will load the script
+    shell: Shell,
+}
+
+pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
+    let mut command = Cli::command();
+    let name = command.get_name().to_owned();
+    // The generator panics if a write fails, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut command, name, &mut script);
+    out.write_all(&script)?;
+    Ok(Status::Yes)
+}

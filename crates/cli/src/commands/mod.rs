@@ -1,0 +1,44 @@
+//! The list of commands. Each has a file of its own, with its arguments and its `run`.
+
+mod completions;
+mod fmt;
+mod print;
+
+use std::io;
+
+use clap::{Parser, Subcommand};
+
+use crate::output::Output;
+use crate::status::Status;
+
+/// Tells a compiler what a GPU can do, without linking LLVM
+#[derive(Parser)]
+#[command(name = "spirv-target", version, after_help = AFTER_HELP)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Example:
+  spirv-target print model.mlir
+
+Exit status: 0 yes or done, 1 no, 2 bad input or usage, 3 cannot tell.";
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    Print(print::Args),
+    Fmt(fmt::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    /// Runs the command, which shows its own diagnostics. The error is a failure to write to `out`.
+    pub(crate) fn run(self, out: &mut Output) -> io::Result<Status> {
+        match self {
+            Self::Print(args) => print::run(&args, out),
+            Self::Fmt(args) => fmt::run(&args, out),
+            Self::Completions(args) => completions::run(&args, out),
+        }
+    }
+}

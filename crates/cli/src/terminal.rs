@@ -1,0 +1,35 @@
+//! Making users' text safe to show.
+
+/// `text` with each character that could steer a terminal written as an escape such as `\u{1b}`.
+pub(crate) fn safe(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() || is_layout_control(character) {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+/// The first `count` characters of `text`, with `...` if there are more.
+pub(crate) fn head(text: &str, count: usize) -> String {
+    match text.char_indices().nth(count) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The last `count` characters of `text`, with `...` if there are more.
+pub(crate) fn tail(text: &str, count: usize) -> String {
+    match text.char_indices().nth_back(count) {
+        Some((start, cut)) => format!("...{}", &text[start + cut.len_utf8()..]),
+        None => text.to_owned(),
+    }
+}
+
+/// Whether this breaks a line or changes the direction of the text around it.
+fn is_layout_control(character: char) -> bool {
+    matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}

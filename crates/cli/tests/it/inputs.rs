@@ -1,0 +1,77 @@
+//! Files as people save them, and files that are not what they should be.
+
+use crate::{Folder, TIDY, UNTIDY};
+
+#[test]
+fn every_encoding_is_read_and_written_back() {
+    let encoders: [fn(String) -> Vec<u8>; 3] = [
+        String::into_bytes,
+        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ];
+    let file = |attribute| format!("\u{feff}#a = {attribute}\r\n// é 🦀");
+    for encode in encoders {
+        let name = "a file é.mlir";
+        let folder = Folder::new().with(name, encode(file(UNTIDY)));
+        assert_eq!(folder.run(&["print", name]).success(), format!("{TIDY}\n"));
+        assert_eq!(folder.run(&["fmt", name]).bytes, encode(file(TIDY)));
+        folder.run(&["fmt", "-i", name]).success();
+        assert_eq!(folder.read(name), encode(file(TIDY)));
+    }
+}
+
+#[test]
+fn a_latin_1_comment_is_read_but_never_rewritten() {
+    let bytes = [b"// caf\xe9\n", UNTIDY.as_bytes()].concat();
+    let folder = Folder::new().with("a.mlir", &bytes);
+    assert_eq!(folder.run(&["print", "a.mlir"]).success().trim_end(), TIDY);
+    let run = folder.run(&["fmt", "-i", "a.mlir"]);
+    run.assert_says(2, "not valid UTF-8");
+    run.assert_says(2, "a.mlir:1:7");
+    assert_eq!(folder.read("a.mlir"), bytes);
+}
+
+#[test]
+fn what_is_not_text_is_named() {
+    let no_bom: Vec<u8> = UNTIDY.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let folder = Folder::new().with("a.mlirbc", b"ML\xefR\x0dMLIR22\0").with("wide.mlir", no_bom);
+    for command in ["print", "fmt"] {
+        folder.run(&[command, "a.mlirbc"]).assert_says(2, "a.mlirbc is MLIR bytecode");
+        folder.run(&[command, "wide.mlir"]).assert_says(2, "UTF-16");
+        folder.run(&[command, "missing.mlir"]).assert_says(2, "cannot read missing.mlir");
+        folder.run(&[command, "."]).assert_says(2, "cannot read .");
+    }
+}
+
+// The file is sparse, so it takes no room.
+#[cfg(unix)]
+#[test]
+fn a_file_past_the_limit_is_refused_unread() {
+    let folder = Folder::new();
+    std::fs::File::create(folder.path("huge.mlir")).unwrap().set_len((8 << 30) + 1).unwrap();
+    folder.run(&["print", "huge.mlir"]).assert_says(2, "limit of 8 GiB");
+}
+
+#[test]
+fn an_error_on_a_huge_line_is_short_and_has_the_true_column() {
+    let (padding, word) = (" ".repeat(1 << 20), "X".repeat(1 << 20));
+    let text = format!("{padding}#spirv.vce<v1.0, [{word}], []>{padding}x");
+    let run = Folder::new().with("a.mlir", text).run(&["print", "a.mlir"]);
+    run.assert_says(2, &format!("a.mlir:1:{}", (1 << 20) + 19));
+    assert!(run.stderr.len() < 500, "{}", run.stderr.len());
+}
+
+#[test]
+fn no_control_character_reaches_the_terminal() {
+    let text = "\"\u{1b}[2J\u{9b}\u{202e}\" #spirv.vce<\u{7}>\t\u{8}";
+    let folder = Folder::new().with("a.mlir", text);
+    for input in ["a.mlir", "no\u{1b}[31m\nfile", "#\u{1b}[31m"] {
+        let run = folder.run(&["print", input]);
+        run.assert_says(2, "\\u{1b}");
+        assert!(
+            run.stderr.chars().all(|c| c == '\n' || (' '..='~').contains(&c)),
+            "{:?}",
+            run.stderr
+        );
+    }
+}
