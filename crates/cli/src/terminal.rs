@@ -31,5 +31,5 @@ pub(crate) fn tail(text: &str, count: usize) -> String {
 
 /// Whether this breaks a line or changes the direction of the text around it.
 fn is_layout_control(character: char) -> bool {
-    matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    matches!(u32::from(character), 0x61c | 0x200e | 0x200f | 0x2028..=0x202e | 0x2066..=0x2069)
 }

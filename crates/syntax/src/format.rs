@@ -173,7 +173,8 @@ fn places_in(canonical: &str, children: &[Found<'_>]) -> Option<Vec<Range<usize>
         let is_second = [ResourceLimits::MNEMONIC, CoopMatrixPropsNv::MNEMONIC].contains(&mnemonic);
         let cursor = &mut cursors[usize::from(is_second)];
         let text = print(child.attribute);
-        let start = *cursor + canonical[*cursor..].find(&text)?;
+        let mut starts = canonical[*cursor..].match_indices('#').map(|(at, _)| *cursor + at);
+        let start = starts.find(|&start| canonical[start..].starts_with(&text))?;
         *cursor = start + text.len();
         Some(start..*cursor)
     };

@@ -1,7 +1,7 @@
 //! Reads and formats the text of MLIR's SPIR-V target attributes.
 //!
-//! [`parse`] and [`print()`] handle one attribute. A [`Parser`] also reads them out of whole `.mlir`
-//! files, and can be held to exactly what MLIR 22 accepts.
+//! [`parse`] and [`print()`] handle one attribute. A [`Parser`] also reads them out of whole
+//! `.mlir` files, and can be held to exactly what MLIR 22 accepts.
 //!
 //! ```
 //! use spirv_target_attr::Context;

@@ -28,14 +28,15 @@ const LISTED_REFUSALS: [&str; 7] = [
 /// What a mutation may put in a text.
 #[rustfmt::skip]
 const PIECES: &[&str] = &[
-    "", "", ",", ":", "=", "-", "<", ">", "[", "]", "(", ")", "{}", "->", "\"", ".", "#", "!", "/", "\x0c",
-    "0", "-0", "1", "-1", "2", "255", "0x", "0x80000000", "-0x7FFFFFFF", "-99999999", "-100000000",
-    "2147483648", "4294967295", "4294967296", "9223372036854775808", "18446744073709551616", "1.0",
-    "true", "false", ": i1", ": si1", ": ui8", ": i0", ": i65", ": index", ": f32", "i32", "ui64", "f80",
-    "api", "Unknown", "AMD", "CPU", "Shader", "Subgroup", "\"Device\"", "QueueFamilyKHR",
-    "DotProductKHR", "MeshShadingNV", "SPV_KHR_fma", "subgroup_size", "subgroup_size = 1,",
-    "// c\n", "// <>\r", "// <\n", "// >\n", "// (\n", "// \"\n", "// \">\"\n", "// ->\n",
-    "#spirv.scope", "#spirv<scope", "#spirv<vce", "#spirv<resource_limits", "#spirv.resource_limits<>",
+    "", "", ",", ":", "=", "-", "<", ">", "[", "]", "(", ")", "{}", "->", "\"", ".", "#", "!", "/",
+    "\x0c", "0", "-0", "1", "-1", "2", "255", "0x", "0x80000000", "-0x7FFFFFFF", "-99999999",
+    "-100000000", "2147483648", "4294967295", "4294967296", "9223372036854775808",
+    "18446744073709551616", "1.0", "true", "false", ": i1", ": si1", ": ui8", ": i0", ": i65",
+    ": index", ": f32", "i32", "ui64", "f80", "api", "Unknown", "AMD", "CPU", "Shader", "Subgroup",
+    "\"Device\"", "QueueFamilyKHR", "DotProductKHR", "MeshShadingNV", "SPV_KHR_fma",
+    "subgroup_size", "subgroup_size = 1,", "// c\n", "// <>\r", "// <\n", "// >\n", "// (\n",
+    "// \"\n", "// \">\"\n", "// ->\n", "#spirv.scope", "#spirv<scope", "#spirv<vce",
+    "#spirv<resource_limits", "#spirv.resource_limits<>",
 ];
 
 #[test]
@@ -97,7 +98,7 @@ fn aliases_resolve_as_in_mlir() {
         #sizes = [1, #four, true]
         #scope = #spirv.scope<Device>
         #shape = #spirv.coop_matrix_props_nv<m_size = 1, n_size = 2, k_size = 3, a_type = !byte,
-                                             b_type = i8, c_type = i8, result_type = i8, scope = #scope>
+            b_type = i8, c_type = i8, result_type = i8, scope = #scope>
         #shapes = [#shape, #shape]
         #limits = #spirv.resource_limits<max_compute_workgroup_size = #sizes,
                                          cooperative_matrix_properties_nv = #shapes>

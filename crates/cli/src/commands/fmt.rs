@@ -94,7 +94,7 @@ fn note_kept(source: &Source<'_>, formatted: &Formatted<'_>) {
     let message = match others.len() {
         0 => "this attribute is left as written, to keep a comment or an alias in it".to_owned(),
         more => format!(
-            "this attribute and {more} more are left as written, to keep comments or aliases in them"
+            "this attribute and {more} more are left as written, to keep comments or aliases"
         ),
     };
     Diagnostic::note(message).at(source, first.clone()).show();

@@ -36,6 +36,8 @@ pub(super) struct Head<'a> {
     is_wrapped: bool,
     /// Whether the dialect is spelled `spv`.
     is_outdated: bool,
+    /// Whether it is being read as part of a target attribute.
+    is_nested: bool,
 }
 
 /// Whether a name that `after` has just passed is an alias, as opposed to a dialect's own.
@@ -48,11 +50,8 @@ pub(crate) fn is_alias(name: Token<'_>, after: &Lexer<'_>) -> bool {
 /// The dialect has many other attributes and gains more, so an unknown mnemonic counts only if it
 /// is a slip of the hand away from one of ours.
 pub(crate) fn starts_target_attribute(name: Token<'_>, after: &Lexer<'_>) -> bool {
-    Head::read(name, &mut after.clone()).is_some_and(|Head { mnemonic, .. }| {
-        MNEMONICS.contains(&mnemonic)
-            || mnemonic == OLD_MATRIX_MNEMONIC
-            || suggest::nearest(mnemonic, &MNEMONICS, 1 + usize::from(mnemonic.len() > 6)).is_some()
-    })
+    Head::read(name, &mut after.clone())
+        .is_some_and(|head| MNEMONICS.contains(&head.mnemonic) || head.is_mistaken())
 }
 
 impl<'a> Head<'a> {
@@ -69,7 +68,30 @@ impl<'a> Head<'a> {
             rest.strip_prefix('.')?
         };
         let (span, open) = (name.start..lexer.offset(), name.span().end);
-        Some(Self { mnemonic, span, open, is_wrapped, is_outdated: current.is_none() })
+        Some(Self {
+            mnemonic,
+            span,
+            open,
+            is_wrapped,
+            is_outdated: current.is_none(),
+            is_nested: false,
+        })
+    }
+
+    pub(super) fn nested(self) -> Self {
+        Self { is_nested: true, ..self }
+    }
+
+    /// Whether the mnemonic is not one of ours, but an old name or a misspelling of one.
+    fn is_mistaken(&self) -> bool {
+        let word = self.mnemonic;
+        // A file may hold a million `#spirv.storage_class`, so a quick test comes first.
+        let shares_an_end =
+            |ours: &str| word.starts_with(&ours[..1]) || word.ends_with(&ours[ours.len() - 2..]);
+        let edits = 1 + usize::from(word.len() > 6);
+        let is_near =
+            |&ours: &&str| shares_an_end(ours) && suggest::nearest(word, &[ours], edits).is_some();
+        !MNEMONICS.contains(&word) && (word == OLD_MATRIX_MNEMONIC || MNEMONICS.iter().any(is_near))
     }
 
     /// The error for a head that is not that of a target attribute as MLIR 22 spells it.
@@ -121,13 +143,8 @@ impl<'a, 'cx> Reader<'a, 'cx> {
             return value.attribute().ok_or_else(|| wrong_alias(name, &wanted()));
         }
         let attribute = match Head::read(name, &mut self.lexer) {
-            Some(head) if head.mnemonic == mnemonic => self.body_of(&head)?,
-            Some(head)
-                if starts_target_attribute(name, &Lexer::at(self.lexer.text(), head.open))
-                    && !MNEMONICS.contains(&head.mnemonic) =>
-            {
-                return Err(head.refusal());
-            }
+            Some(head) if head.mnemonic == mnemonic => self.body_of(&head.nested())?,
+            Some(head) if head.is_mistaken() => return Err(head.refusal()),
             _ => return Err(name.unexpected(&wanted())),
         };
         T::try_from(attribute).map_err(|_| name.unexpected(&wanted()))
@@ -211,7 +228,11 @@ impl<'a, 'cx> Reader<'a, 'cx> {
         };
         let mut brackets = Lexer::at(self.lexer.text(), head.open);
         let end = brackets.skip_dialect_body().map_err(explain)?.end;
-        if end < self.lexer.offset() {
+        // A parent can go on from a `>` in a comment, and is then checked in its turn. Outside any
+        // parent, nothing here would notice the rest of the attribute lying loose.
+        let parent_goes_on =
+            head.is_nested && matches!(brackets.next_byte(), Some(b',' | b']' | b'>'));
+        if end < self.lexer.offset() && !parent_goes_on {
             let message = "this `>` ends the attribute early";
             return Err(explain(Error::new(ErrorKind::Syntax, end - 1..end, message)));
         }

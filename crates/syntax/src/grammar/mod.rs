@@ -36,7 +36,7 @@ impl<'a, 'cx> Reader<'a, 'cx> {
         Self { lexer, parser, aliases }
     }
 
-    #[inline]
+    #[inline(always)]
     fn expect(&mut self, punctuation: u8) -> Result<(), Error> {
         if self.lexer.eat(punctuation) { Ok(()) } else { Err(self.missing(punctuation)) }
     }
@@ -112,14 +112,19 @@ impl<'a, 'cx> Reader<'a, 'cx> {
     }
 
     /// Reads the comma before another item, or else `closer`.
-    #[inline]
+    #[inline(always)]
     fn continues_before(&mut self, closer: u8) -> Result<bool, Error> {
         if self.lexer.eat(b',') {
             Ok(true)
         } else if self.lexer.eat(closer) {
             Ok(false)
         } else {
-            Err(self.lexer.expected(&format!("`,` or `{}`", char::from(closer))))
+            Err(self.missing_comma_or(closer))
         }
+    }
+
+    #[cold]
+    fn missing_comma_or(&self, closer: u8) -> Error {
+        self.lexer.expected(&format!("`,` or `{}`", char::from(closer)))
     }
 }

@@ -17,7 +17,7 @@ struct Literal<'a> {
 }
 
 impl Literal<'_> {
-    #[inline]
+    #[inline(always)]
     fn value(&self) -> Option<i128> {
         let magnitude = self.digits.integer()?;
         if self.is_negative {
@@ -80,7 +80,7 @@ impl<'a> Reader<'a, '_> {
             return Ok(if truth { u32::MAX } else { 0 });
         }
         let literal = self.literal()?;
-        // MLIR wraps a negative number, but only as far as the width that it guesses from the digits.
+        // MLIR wraps a negative number only as far as the width that it guesses from the digits.
         let lowest = if literal.digits.text.starts_with("0x") { -0x7FFF_FFFF } else { -99_999_999 };
         let value = literal.value().filter(|value| (lowest..=u32::MAX.into()).contains(value));
         value
@@ -157,7 +157,7 @@ impl<'a> Reader<'a, '_> {
         matches!(self.lexer.next_byte(), Some(b'0'..=b'9' | b'-'))
     }
 
-    #[inline]
+    #[inline(always)]
     fn literal(&mut self) -> Result<Literal<'a>, Error> {
         let literal = self.any_literal()?;
         match literal.digits.kind {
@@ -167,8 +167,11 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// Reads an optional minus sign and whatever token follows it.
-    #[inline]
+    #[inline(always)]
     fn any_literal(&mut self) -> Result<Literal<'a>, Error> {
+        if let Some(digits) = self.lexer.numeral() {
+            return Ok(Literal { is_negative: false, digits, start: digits.start });
+        }
         let first = self.lexer.next_token()?;
         let is_negative = first.kind == TokenKind::Minus;
         let digits = if is_negative { self.lexer.next_token()? } else { first };

@@ -97,7 +97,9 @@ impl<'a, 'cx> Reader<'a, 'cx> {
             Some(Value::Scope(scope)) => Ok(*scope),
             Some(_) => Err(wrong_alias(name, "a scope")),
             None => match Head::read(name, &mut self.lexer) {
-                Some(head) if head.mnemonic == "scope" => self.enclosed(&head, Self::scope_body),
+                Some(head) if head.mnemonic == "scope" => {
+                    self.enclosed(&head.nested(), Self::scope_body)
+                }
                 _ => Err(name.unexpected(WANTED)),
             },
         }
@@ -151,10 +153,11 @@ impl<'a, 'cx> Reader<'a, 'cx> {
         if is_target {
             return Some(self.body_of(&head).map_or(Value::Faulty, Value::Attribute));
         }
-        (head.mnemonic == "scope")
-            .then(|| self.enclosed(&head, Self::scope_body))?
-            .ok()
-            .map(Value::Scope)
+        // A scan checks only target attributes, so the brackets in a scope's comments go uncounted.
+        if head.mnemonic != "scope" || !self.lexer.eat(b'<') {
+            return None;
+        }
+        self.scope_body().ok().map(Value::Scope)
     }
 
     /// Reads an array whose elements `written` reads, or an alias whose elements `aliased` takes.

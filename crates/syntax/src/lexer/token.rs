@@ -97,6 +97,10 @@ impl<'a> Token<'a> {
     pub fn integer(&self) -> Option<u128> {
         match (self.kind, self.text.strip_prefix("0x")) {
             (TokenKind::Integer, Some(digits)) => u128::from_str_radix(digits, 16).ok(),
+            // Nineteen digits always fit 64 bits, which are much quicker to multiply.
+            (TokenKind::Integer, None) if self.text.len() <= 19 => {
+                self.text.parse::<u64>().ok().map(u128::from)
+            }
             (TokenKind::Integer, None) => self.text.parse().ok(),
             _ => None,
         }

@@ -34,6 +34,12 @@ fn a_comment_keeps_only_the_attribute_that_it_is_directly_in() {
 }
 
 #[test]
+fn an_attribute_that_ends_in_a_comment_is_kept() {
+    let text = env("").replace("<>", "< // >\n");
+    assert_formats(&text, &text, 1);
+}
+
+#[test]
 fn aliases_for_attributes_stay_in_their_places() {
     let shape = khr("f16", "<Device>");
     let file = |fields: String| format!("#k = {shape}\n#n = {}\n{}", nv(), limits(&fields));

@@ -34,6 +34,14 @@ fn spellings_of_one_attribute() {
 }
 
 #[test]
+fn a_nested_attribute_can_end_in_a_comment() {
+    assert_prints(&format!("#spirv.target_env<{VCE}, #spirv.resource_limits< // >\n>"), &env(""));
+    assert_prints(&khr("i8", "#spirv.scope<Device // >\n"), &khr("i8", "<Device>"));
+    assert_refused("#spirv.resource_limits< // >\n>", ErrorKind::Syntax);
+    assert_refused(&env("").replace("<>", "< // >\n>"), ErrorKind::Syntax);
+}
+
+#[test]
 fn fields_come_in_any_order_and_defaults_vanish() {
     assert_prints(
         &limits(

@@ -20,12 +20,12 @@ fn number() -> impl Strategy<Value = i32> + Clone {
 }
 
 fn scalar() -> impl Strategy<Value = ScalarType> + Clone {
+    let others = [ScalarType::INDEX, ScalarType::F16, ScalarType::BF16, ScalarType::F8E4M3B11FNUZ];
     let signedness = select(&[Signedness::Signless, Signedness::Signed, Signedness::Unsigned]);
     let width = prop_oneof![0..=130_u32, select(&[1, 32, 64, ScalarType::MAX_WIDTH])];
-    prop_oneof![
-        3 => (width, signedness).prop_map(|(width, sign)| ScalarType::integer(width, sign).unwrap()),
-        1 => select(&[ScalarType::INDEX, ScalarType::F16, ScalarType::BF16, ScalarType::F8E4M3B11FNUZ]),
-    ]
+    let integer =
+        (width, signedness).prop_map(|(width, sign)| ScalarType::integer(width, sign).unwrap());
+    prop_oneof![3 => integer, 1 => select(others.to_vec())]
 }
 
 fn size() -> impl Strategy<Value = TypedInt> {
@@ -35,9 +35,11 @@ fn size() -> impl Strategy<Value = TypedInt> {
 }
 
 prop_compose! {
-    fn vce()(version in named(), capabilities in vec(named(), 0..8), extensions in vec(named(), 0..4))
-        -> Vce<'static>
-    {
+    fn vce()(
+        version in named(),
+        capabilities in vec(named(), 0..8),
+        extensions in vec(named(), 0..4),
+    ) -> Vce<'static> {
         cx().vce(version, &capabilities, &extensions)
     }
 }
@@ -50,7 +52,8 @@ prop_compose! {
         scope in named(),
     ) -> CoopMatrixPropsKhr<'static> {
         let key = CoopMatrixPropsKhrKey::new(sizes, a_type, c_type);
-        cx().coop_matrix_props_khr(CoopMatrixPropsKhrKey { b_type, result_type, acc_sat, scope, ..key })
+        let key = CoopMatrixPropsKhrKey { b_type, result_type, acc_sat, scope, ..key };
+        cx().coop_matrix_props_khr(key)
     }
 }
 
@@ -95,7 +98,8 @@ prop_compose! {
         id in option::of(any::<u32>()),
         limits in limits(),
     ) -> TargetEnv<'static> {
-        cx().target_env(TargetEnvKey { triple, client_api, vendor, device_type, device_id: id.into(), limits })
+        let device_id = id.into();
+        cx().target_env(TargetEnvKey { triple, client_api, vendor, device_type, device_id, limits })
     }
 }
 
@@ -105,14 +109,16 @@ prop_compose! {
         subgroup_size in option::of(number()),
         target_width in option::of(number()),
     ) -> EntryPointAbi<'static> {
-        cx().entry_point_abi(EntryPointAbiKey { workgroup_size: sizes.as_deref(), subgroup_size, target_width })
+        let workgroup_size = sizes.as_deref();
+        cx().entry_point_abi(EntryPointAbiKey { workgroup_size, subgroup_size, target_width })
     }
 }
 
 prop_compose! {
-    fn variable()((descriptor_set, binding) in any::<(u32, u32)>(), storage_class in option::of(named()))
-        -> InterfaceVarAbi<'static>
-    {
+    fn variable()(
+        (descriptor_set, binding) in any::<(u32, u32)>(),
+        storage_class in option::of(named()),
+    ) -> InterfaceVarAbi<'static> {
         cx().interface_var_abi(InterfaceVarAbiKey { descriptor_set, binding, storage_class })
     }
 }
@@ -134,6 +140,7 @@ const DAMAGE: &[&str] = &[
     "\n",
     "// c\n",
     "// <\n",
+    "// >\n",
     "//",
     "\"",
     "\\",
@@ -174,11 +181,14 @@ proptest! {
     ) {
         let mut text = format!("#a = {}\n[{}]", attributes[0], attributes[1]);
         for (place, piece) in damage {
-            let places: Vec<_> = text.match_indices([' ', ',', '<', '>']).map(|(at, _)| at).collect();
+            let gaps = text.match_indices([' ', ',', '<', '>']);
+            let places: Vec<_> = gaps.map(|(at, _)| at).collect();
             text.insert_str(*place.get(&places), piece);
         }
         let parser = Parser::new(cx());
-        let meaning = |text| -> Vec<_> { parser.scan(text).map(|found| found.map(|found| found.attribute)).collect() };
+        let meaning = |text| -> Vec<_> {
+            parser.scan(text).map(|found| found.map(|found| found.attribute)).collect()
+        };
         for error in meaning(&text).into_iter().filter_map(Result::err) {
             prop_assert!(text.get(error.span()).is_some());
         }
