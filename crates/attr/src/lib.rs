@@ -32,6 +32,7 @@ mod named;
 mod scalar;
 #[cfg(feature = "spirv")]
 mod spirv_crate;
+mod support;
 mod target_env;
 mod text;
 mod vce;
@@ -50,6 +51,7 @@ pub use name_set::{CapabilitySet, ExtensionSet, NameSet};
 pub use named::{Named, UnknownName};
 pub use scalar::{ScalarType, Signedness, TypedInt};
 pub use spirv_target_uniquer::Usage;
+pub use support::Support;
 pub use target_env::{TargetEnv, TargetEnvKey};
 pub use text::Mode;
 pub use vce::{Allowable, Vce};

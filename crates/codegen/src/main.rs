@@ -4,6 +4,7 @@ mod grammar;
 mod mlir;
 mod names;
 mod output;
+mod vulkan;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -21,12 +22,15 @@ struct Arguments {
 enum Tables {
     /// Capabilities, extensions, scopes and storage classes, for `attr`.
     Names(names::Inputs),
+    /// Vulkan's features and extensions, and the SPIR-V that they enable, for `resolve`.
+    Vulkan(vulkan::Inputs),
 }
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
     let files = match arguments.tables {
         Tables::Names(inputs) => names::generate(&inputs)?,
+        Tables::Vulkan(inputs) => vulkan::generate(&inputs)?,
     };
     files.iter().try_for_each(|file| if arguments.check { file.check() } else { file.write() })
 }

@@ -1,0 +1,14 @@
+//! Turns a GPU's name, ID, report or profile into a SPIR-V target environment.
+//!
+//! Every source gives a [`Device`], which holds [`vulkan::Facts`]. One mapping turns those into a
+//! [`Target`], whose attribute is an export of the facts and whose notes say what it could not carry.
+
+mod device;
+mod driver;
+mod generated;
+mod target;
+pub mod vulkan;
+
+pub use device::{Device, Origin};
+pub use driver::{Driver, DriverInfo};
+pub use target::{Abilities, Limits, Member, Note, Target};

@@ -1,0 +1,42 @@
+//! Facts as plain numbers, for generated tables. Positions change when the tables are regenerated.
+
+use super::{DeviceExtension, Feature, Property};
+
+/// The words in a set of features.
+pub const FEATURE_WORDS: usize = Feature::COUNT.div_ceil(64);
+/// The words in a set of extensions.
+pub const EXTENSION_WORDS: usize = DeviceExtension::COUNT.div_ceil(64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub struct PackedFacts {
+    pub api: u32,
+    /// Whether what is not stated is simply not promised, as in a profile.
+    pub is_guarantee: bool,
+    /// The features stated as true.
+    pub features: [u64; FEATURE_WORDS],
+    /// The features stated as false.
+    pub missing_features: [u64; FEATURE_WORDS],
+    /// `None` if the report has no list.
+    pub extensions: Option<[u64; EXTENSION_WORDS]>,
+    /// A bit for each of `properties` that is stated. The others are zero.
+    pub stated_properties: u32,
+    pub properties: [u32; Property::ALL.len()],
+}
+
+pub(super) fn bit(words: &[u64], index: u16) -> bool {
+    words[usize::from(index / 64)] >> (index % 64) & 1 != 0
+}
+
+pub(super) fn set_bit(words: &mut [u64], index: u16, value: bool) {
+    let word = &mut words[usize::from(index / 64)];
+    *word = *word & !(1 << (index % 64)) | u64::from(value) << (index % 64);
+}
+
+pub(super) fn combine<const N: usize>(
+    a: [u64; N],
+    b: [u64; N],
+    how: fn(u64, u64) -> u64,
+) -> [u64; N] {
+    std::array::from_fn(|at| how(a[at], b[at]))
+}

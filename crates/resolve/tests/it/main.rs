@@ -1,0 +1,3 @@
+//! Resolving through the public API.
+
+mod target;
