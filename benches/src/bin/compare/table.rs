@@ -1,0 +1,62 @@
+//! The Markdown tables of `docs/performance.md`.
+
+use crate::commands::Race;
+use crate::library::Figures;
+
+const WORKLOADS: &[(&str, &str)] = &[
+    ("hit_64", "Hit, 64 distinct"),
+    ("hit_64_2threads", "The same on two threads"),
+    ("hit_512", "Hit, 512 distinct"),
+    ("hit_4k", "Hit, 4,096 distinct"),
+    ("hit_32k", "Hit, 32,768 distinct"),
+    ("hit_256k", "Hit, 262,144 distinct"),
+    ("hit_1m", "Hit, a million distinct"),
+    ("hit_varied_4k", "Hit, 4,096 varied in all fields"),
+    ("hit_varied_256k", "Hit, 262,144 varied in all fields"),
+    ("hit_string_4k", "Hit, 4,096 strings"),
+    ("insert_1m", "Insert a million"),
+    ("bytes_per_entry", "Heap per entry at a million (bytes)"),
+    ("from_parts", "From lists of capabilities and extensions"),
+    ("allows", "`allows`"),
+    ("parse", "Parse"),
+    ("print", "Print"),
+    ("new_context", "Make and drop an empty context"),
+];
+
+const THREAD_SAFE_PEERS: [&str; 3] = ["internment", "dashmap", "papaya"];
+
+pub(crate) fn library(figures: &Figures) -> String {
+    let mut out = String::from(
+        "| Workload (ns) | Ours | MLIR | internment | dashmap | papaya | Bare hashbrown \
+         | MLIR ÷ ours | Best Rust peer ÷ ours |\n| --- | --: | --: | --: | --: | --: | --: | --: | --: |\n",
+    );
+    for (workload, title) in WORKLOADS {
+        let of = |who: &str| figures.get(*workload)?.get(who).copied();
+        let best_peer = THREAD_SAFE_PEERS.into_iter().filter_map(of).reduce(f64::min);
+        let ratios = [of("MLIR"), best_peer].map(|peer| Some(peer? / of("ours")?));
+        let columns = ["ours", "MLIR"].into_iter().chain(THREAD_SAFE_PEERS).chain(["hashbrown"]);
+        let cells: Vec<String> = columns
+            .map(of)
+            .chain(ratios)
+            .map(|cell| cell.map(number).unwrap_or_default())
+            .collect();
+        out += &format!("| {title} | {} |\n", cells.join(" | "));
+    }
+    out
+}
+
+pub(crate) fn commands(races: &[Race]) -> String {
+    let mut out = String::from(
+        "| Whole process (ms) | Ours | Peer | Its time | Peer ÷ ours |\n| --- | --: | --- | --: | --: |\n",
+    );
+    for Race { workload, ours, peer_name, peer } in races {
+        let [ours, peer] = [ours, peer].map(|time| time.as_secs_f64() * 1000.0);
+        let [ours, peer, ratio] = [ours, peer, peer / ours].map(number);
+        out += &format!("| {workload} | {ours} | {peer_name} | {peer} | {ratio} |\n");
+    }
+    out
+}
+
+fn number(value: f64) -> String {
+    format!("{value:.*}", usize::from(value < 100.0))
+}
