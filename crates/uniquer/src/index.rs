@@ -14,7 +14,7 @@ const LOW_BITS: u64 = 0x0101_0101_0101;
 const HIGH_BITS: u64 = LOW_BITS << 7;
 
 /// The most slabs that a shard can have.
-pub(crate) const MAX_SLABS: usize = 128;
+pub(crate) const MAX_SLABS: usize = 256;
 
 /// Finds entries of type `E` by their hash.
 pub(crate) struct Index<E> {
@@ -37,7 +37,7 @@ struct Bucket {
 
 impl Location {
     pub(crate) fn new(slab: usize, position: usize) -> Self {
-        assert!(slab < MAX_SLABS && position < 1 << 25, "too many values of one kind");
+        assert!(slab < MAX_SLABS && position < 1 << 24, "too many values of one kind");
         Self((position * MAX_SLABS + slab) as u32)
     }
 }
@@ -57,10 +57,9 @@ impl<E> Index<E> {
 
     /// How many entries to add before moving to a larger index.
     pub(crate) fn capacity(&self) -> usize {
-        // An entry that overflows its bucket costs a mispredicted branch. While the index fits in
-        // the cache that would be much of a hit, so keep it to 1 in 300; past that, memory matters
-        // more and 1 in 14 may overflow.
-        const CACHED_BUCKETS: usize = 2048;
+        // An entry that overflows its bucket costs a hit a mispredicted branch. While the table fits
+        // in the cache that is most of the hit, so few may; past that, memory matters more.
+        const CACHED_BUCKETS: usize = 8192;
         match self.buckets() {
             buckets @ ..CACHED_BUCKETS => buckets * 9 / 4,
             buckets => buckets * 9 / 2,
@@ -159,10 +158,11 @@ impl<E> Index<E> {
     }
 }
 
-/// The bucket comes from the top bits of the hash and the shard from the lowest three.
+/// Seven bits of the hash's square. Plain bits would not do: consecutive keys have evenly spaced
+/// hashes, so at some sizes the neighbours in a bucket would all share a tag.
 #[inline(always)]
 fn tag(hash: u32) -> u64 {
-    u64::from((hash >> 3) as u8 | 0x80)
+    u64::from(hash.wrapping_mul(hash) >> 25 | 0x80)
 }
 
 /// The high bit of each byte of `tags` that is the tag of `hash`, and rarely of one more.

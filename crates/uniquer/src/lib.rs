@@ -39,10 +39,12 @@
 
 mod arena;
 mod handle;
+mod hash;
 mod index;
 mod kind;
 mod owner;
 mod shard;
+mod shortcuts;
 mod sync;
 mod table;
 mod uniquer;

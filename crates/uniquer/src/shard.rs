@@ -11,12 +11,14 @@ use crate::index::{Index, Location};
 use crate::owner::OwnerId;
 use crate::{Arena, ForeignHandle, Key, Kind, Usage};
 
-/// A slab adds an eighth to the shard, so at most that much is unused. Bumpalo doubles instead,
+/// A slab adds a sixteenth to the shard, so at most that much is unused. Bumpalo doubles instead,
 /// which is why it holds only the parts of values that vary in length.
-const SLAB_GROWTH: usize = 8;
+const SLAB_GROWTH: usize = 16;
 const SMALLEST_SLAB: usize = 8;
 
 pub(crate) struct Shard<K: Kind> {
+    /// Whether the table was still small when this shard last asked.
+    pub(crate) has_shortcuts: bool,
     len: usize,
     /// How many buckets the first index has.
     first_buckets: usize,
@@ -39,7 +41,14 @@ unsafe impl<K: Kind> Send for Shard<K> {}
 
 impl<K: Kind> Shard<K> {
     pub(crate) fn new(first_buckets: usize) -> Self {
-        Self { len: 0, first_buckets, slabs: Vec::new(), indexes: Vec::new(), bump: Bump::new() }
+        Self {
+            has_shortcuts: true,
+            len: 0,
+            first_buckets,
+            slabs: Vec::new(),
+            indexes: Vec::new(),
+            bump: Bump::new(),
+        }
     }
 
     /// Stores the value of a key that the shard lacks. If that takes a new index, it is filled and

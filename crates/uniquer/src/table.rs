@@ -1,15 +1,14 @@
 //! Looking a key up, and interning it on a miss.
 
 use std::fmt;
-use std::hash::BuildHasher;
 use std::ptr::{self, NonNull};
 use std::sync::{Arc, PoisonError};
 
-use hashbrown::DefaultHashBuilder;
-
 use crate::handle::Entry;
+use crate::hash::KeyHasher;
 use crate::index::Index;
 use crate::shard::Shard;
+use crate::shortcuts::Shortcuts;
 use crate::sync::{AtomicPtr, Mutex, Ordering};
 use crate::{ForeignHandle, Interned, Key, Kind, Uniquer, Usage};
 
@@ -25,14 +24,14 @@ pub struct Table<K: Kind> {
 pub(crate) struct Shards<K: Kind> {
     /// Each shard's current index, or null while it is empty.
     indexes: [AtomicPtr<Index<Entry<K>>>; SHARDS],
-    /// Seeded at random, so that no input file can be built to collide.
-    hasher: DefaultHashBuilder,
+    hasher: KeyHasher,
+    shortcuts: Shortcuts<Entry<K>>,
     writers: [OwnCacheLines<Mutex<Shard<K>>>; SHARDS],
 }
 
 /// Keeps a writer off the cache lines that hits read. Processors fetch lines in pairs.
 #[repr(align(128))]
-struct OwnCacheLines<T>(T);
+pub(crate) struct OwnCacheLines<T>(pub(crate) T);
 
 impl<K: Kind> Table<K> {
     pub(crate) fn new(shards: Arc<Shards<K>>, uniquer: Uniquer) -> Self {
@@ -55,38 +54,29 @@ impl<K: Kind> Table<K> {
     ///
     /// # Panics
     ///
-    /// Past some 700 million values of one kind.
+    /// Past some two billion values of one kind.
     #[inline(always)]
     pub fn try_intern<Q: Key<K> + ?Sized>(
         &self,
         key: &Q,
     ) -> Result<Interned<'_, K>, ForeignHandle> {
-        let hash = self.hash(key);
-        if let Some(entry) = self.index(hash).and_then(|index| index.likeliest(hash)) {
-            // SAFETY: the entry comes from an index of this table.
-            let handle = unsafe { self.handle(entry) };
-            if key.matches(handle.get()) {
-                return Ok(handle);
-            }
+        let hash = self.shards.hasher.hash(key);
+        // SAFETY: the entry comes from this table's shortcuts.
+        let shortcut = self.shards.shortcuts.get(hash).map(|entry| unsafe { self.handle(entry) });
+        match shortcut {
+            Some(handle) if key.matches(handle.get()) => Ok(handle),
+            _ => self.find_or_insert(key, hash),
         }
-        self.find_or_insert(key, hash)
     }
 
     /// The handle for `key` if its value is already stored. This takes no lock.
     pub fn get<Q: Key<K> + ?Sized>(&self, key: &Q) -> Option<Interned<'_, K>> {
-        self.find(key, self.hash(key))
+        self.find(key, self.shards.hasher.hash(key))
     }
 
     /// How many values this table has, and the memory that they take.
     pub fn usage(&self) -> Usage {
         self.shards.usage()
-    }
-
-    #[inline(always)]
-    fn hash<Q: Key<K> + ?Sized>(&self, key: &Q) -> u32 {
-        // The hasher is weak in single bits, and the shard, tag and bucket each take a few. The top
-        // half of a product with 2^64 / golden ratio depends on them all.
-        (self.shards.hasher.hash_one(key).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32
     }
 
     #[inline(always)]
@@ -98,10 +88,10 @@ impl<K: Kind> Table<K> {
 
     /// # Safety
     ///
-    /// `entry` comes from an index or a shard of this table.
+    /// `entry` comes from the shortcuts, an index or a shard of this table.
     #[inline(always)]
     unsafe fn handle(&self, entry: NonNull<Entry<K>>) -> Interned<'_, K> {
-        // SAFETY: both give out only initialised entries, and `self` keeps the uniquer alive.
+        // SAFETY: they all give out only initialised entries, and `self` keeps the uniquer alive.
         unsafe { Interned::new(entry) }
     }
 
@@ -112,9 +102,23 @@ impl<K: Kind> Table<K> {
         self.index(hash)?.find(hash, |entry| key.matches(handle(entry).get())).map(handle)
     }
 
+    #[inline(always)]
+    fn find_or_insert<Q: Key<K> + ?Sized>(
+        &self,
+        key: &Q,
+        hash: u32,
+    ) -> Result<Interned<'_, K>, ForeignHandle> {
+        let likeliest = self.index(hash).and_then(|index| index.likeliest(hash));
+        // SAFETY: the entry comes from an index of this table.
+        match likeliest.map(|entry| unsafe { self.handle(entry) }) {
+            Some(handle) if key.matches(handle.get()) => Ok(handle),
+            _ => self.search_then_insert(key, hash),
+        }
+    }
+
     #[cold]
     #[inline(never)]
-    fn find_or_insert<Q: Key<K> + ?Sized>(
+    fn search_then_insert<Q: Key<K> + ?Sized>(
         &self,
         key: &Q,
         hash: u32,
@@ -134,7 +138,10 @@ impl<K: Kind> Table<K> {
             self.shards.indexes[number].store(index.cast_mut(), Ordering::Release);
         };
         // SAFETY: `self.uniquer` made these shards and holds them until it is dropped.
-        unsafe { Ok(self.handle(shard.insert(key, hash, self.uniquer.id(), publish)?)) }
+        let entry = unsafe { shard.insert(key, hash, self.uniquer.id(), publish) }?;
+        shard.has_shortcuts = shard.has_shortcuts && self.shards.shortcuts.add(hash, entry);
+        // SAFETY: the entry comes from a shard of this table.
+        Ok(unsafe { self.handle(entry) })
     }
 }
 
@@ -142,7 +149,8 @@ impl<K: Kind> Shards<K> {
     pub(crate) fn new() -> Self {
         Self {
             indexes: std::array::from_fn(|_| AtomicPtr::new(ptr::null_mut())),
-            hasher: DefaultHashBuilder::default(),
+            hasher: KeyHasher::default(),
+            shortcuts: Shortcuts::new(),
             // The shards start at sizes spread over one doubling, so they grow at different times.
             // Memory per value is then level at every size, where it would be a sawtooth.
             writers: std::array::from_fn(|number| {
@@ -155,7 +163,7 @@ impl<K: Kind> Shards<K> {
         let writers = self.writers.iter();
         let shards =
             writers.map(|shard| shard.0.lock().unwrap_or_else(PoisonError::into_inner).usage());
-        shards.chain([Usage { values: 0, bytes: size_of::<Self>() }]).sum()
+        shards.chain([Usage { values: 0, bytes: size_of::<Self>() + self.shortcuts.bytes() }]).sum()
     }
 }
 

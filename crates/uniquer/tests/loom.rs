@@ -54,9 +54,9 @@ fn race(stored: u32, ours: u32, theirs: u32) {
     });
 }
 
-/// Sizes at which the next insert makes the first index, fits, grows the index, overflows a bucket
-/// and adds a slab.
-const SIZES: [u32; 5] = [0, 1, 2, 6, 8];
+/// Sizes at which the next insert makes the first index, fits, grows the shortcuts, grows the
+/// index, overflows a bucket, adds a slab and drops the shortcuts.
+const SIZES: [u32; 7] = [0, 1, 2, 4, 6, 8, 16];
 
 #[test]
 fn racing_inserts_of_one_key_agree() {

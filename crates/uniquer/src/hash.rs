@@ -1,0 +1,61 @@
+//! The one hash of a key.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use hashbrown::DefaultHashBuilder;
+
+/// 2^64 over the golden ratio, whose multiples are the most evenly spread.
+const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
+
+/// A hash function, seeded at random so that no input file can be built to collide.
+#[derive(Default)]
+pub(crate) struct KeyHasher(DefaultHashBuilder);
+
+/// Passes on all but a key's last word, which goes into the final mix for nothing.
+///
+/// That mix is needed anyway, because the inner hasher is weak in single bits. Each multiplication
+/// saved is on the critical path of a hit.
+struct HoldLast<H> {
+    inner: H,
+    last: Option<u64>,
+}
+
+impl KeyHasher {
+    #[inline(always)]
+    pub(crate) fn hash(&self, key: &(impl Hash + ?Sized)) -> u32 {
+        let mut hasher = HoldLast { inner: self.0.build_hasher(), last: None };
+        key.hash(&mut hasher);
+        (hasher.finish() >> 32) as u32
+    }
+}
+
+macro_rules! as_words {
+    ($($method:ident $integer:ty),*) => {$(
+        #[inline(always)]
+        fn $method(&mut self, value: $integer) {
+            self.write_u64(value as u64);
+        }
+    )*};
+}
+
+impl<H: Hasher> Hasher for HoldLast<H> {
+    as_words!(write_u8 u8, write_u16 u16, write_u32 u32, write_usize usize);
+
+    #[inline(always)]
+    fn write_u64(&mut self, word: u64) {
+        if let Some(earlier) = self.last.replace(word) {
+            self.inner.write_u64(earlier);
+        }
+    }
+
+    #[inline(always)]
+    fn write(&mut self, bytes: &[u8]) {
+        self.inner.write(bytes);
+    }
+
+    #[inline(always)]
+    fn finish(&self) -> u64 {
+        let product = u128::from(self.inner.finish() ^ self.last.unwrap_or(0)) * u128::from(GOLDEN);
+        product as u64 ^ (product >> 64) as u64
+    }
+}
