@@ -1,9 +1,11 @@
 //! Writes the workspace's generated tables from the files named on the command line.
 
+mod catalogue;
 mod grammar;
 mod mlir;
 mod names;
 mod output;
+mod profiles;
 mod vulkan;
 
 use anyhow::Result;
@@ -20,17 +22,23 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Tables {
+    /// The built-in devices, for `resolve`.
+    Catalogue(catalogue::Inputs),
     /// Capabilities, extensions, scopes and storage classes, for `attr`.
     Names(names::Inputs),
     /// Vulkan's features and extensions, and the SPIR-V that they enable, for `resolve`.
     Vulkan(vulkan::Inputs),
+    /// The Khronos, Android and LunarG profiles, for `resolve`.
+    Profiles(profiles::Inputs),
 }
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
     let files = match arguments.tables {
+        Tables::Catalogue(inputs) => catalogue::generate(&inputs)?,
         Tables::Names(inputs) => names::generate(&inputs)?,
         Tables::Vulkan(inputs) => vulkan::generate(&inputs)?,
+        Tables::Profiles(inputs) => profiles::generate(&inputs)?,
     };
     files.iter().try_for_each(|file| if arguments.check { file.check() } else { file.write() })
 }

@@ -13,6 +13,8 @@ use crate::{Driver, DriverInfo};
 pub struct Device {
     /// The device's or profile's name.
     pub name: Cow<'static, str>,
+    /// Its key in a Vulkan Profiles file, where the export of a device has one too.
+    pub profile: Option<Cow<'static, str>>,
     /// The PCI or Khronos vendor ID.
     pub vendor_id: Option<u32>,
     /// The vendor's number for the device.
@@ -53,6 +55,7 @@ impl Device {
     pub fn new(name: impl Into<Cow<'static, str>>, facts: Facts) -> Self {
         Self {
             name: name.into(),
+            profile: None,
             vendor_id: None,
             device_id: None,
             device_type: DeviceType::Unknown,

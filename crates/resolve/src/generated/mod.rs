@@ -1,6 +1,14 @@
 //! The tables that `spirv-target-codegen` writes.
 
 #[rustfmt::skip]
+pub(crate) mod catalogue_facts;
+#[rustfmt::skip]
+pub(crate) mod catalogue_names;
+#[rustfmt::skip]
+pub(crate) mod catalogue_reports;
+#[rustfmt::skip]
+pub(crate) mod profiles;
+#[rustfmt::skip]
 pub(crate) mod vulkan_names;
 #[rustfmt::skip]
 pub(crate) mod vulkan_spirv;

@@ -181,7 +181,8 @@ impl Facts {
     }
 
     /// What the report says of a feature, whether or not anything defines it.
-    pub(super) fn stated_feature(&self, feature: Feature) -> Support {
+    #[doc(hidden)]
+    pub fn stated_feature(&self, feature: Feature) -> Support {
         let is_true = bit(&self.packed.features, feature.0);
         self.or_unstated(
             (is_true || bit(&self.packed.missing_features, feature.0)).then_some(is_true),

@@ -1,0 +1,180 @@
+//! Asks this machine's Vulkan drivers what their devices can do.
+//!
+//! The Vulkan loader is opened at run time, so a program that links this starts without it.
+
+#[allow(unsafe_code)]
+mod loader;
+
+use std::fmt;
+
+use ash::vk;
+use spirv_target_attr::CoopMatrixPropsKhrKey;
+
+use crate::generated::vulkan_structs::STRUCTS;
+use crate::report::draft::{Draft, Identity, device_type};
+use crate::report::matrix::{COMPONENT_TYPES, SCOPES};
+use crate::vulkan::structs::{Slot, Struct};
+use crate::vulkan::{ApiVersion, DeviceExtension, Facts, FactsBuilder, Feature, Provider, Value};
+use crate::{Device, Driver, Origin};
+use loader::{Gpu, Instance};
+
+/// Why this machine's devices cannot be listed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The Vulkan loader cannot be opened, for the reason that the system gives.
+    NoLoader(String),
+    /// The loader found no driver, or no driver found a device.
+    NoDevice,
+    /// A Vulkan call failed.
+    Call {
+        /// The function.
+        function: &'static str,
+        /// The `VkResult`.
+        result: i32,
+    },
+}
+
+/// Every Vulkan device of this machine, in the loader's order. There is at least one.
+///
+/// This loads the installed drivers into the process. It creates no logical device.
+pub fn devices() -> Result<Vec<Device>, Error> {
+    let instance = Instance::new()?;
+    let devices = instance.gpus()?.into_iter().map(device).collect::<Result<Vec<_>, _>>()?;
+    if devices.is_empty() { Err(Error::NoDevice) } else { Ok(devices) }
+}
+
+impl Error {
+    /// What to do about it.
+    pub fn help(&self) -> &'static str {
+        match self {
+            Self::NoLoader(_) => {
+                "install the Vulkan loader (libvulkan1 on Debian), or name a device or a report"
+            }
+            Self::NoDevice => {
+                "install a Vulkan driver (mesa-vulkan-drivers on Debian), or name a device or a report"
+            }
+            Self::Call { .. } => "set VK_LOADER_DEBUG=error,warn to see the loader's own messages",
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoLoader(reason) => write!(f, "cannot open the Vulkan loader: {reason}"),
+            Self::NoDevice => f.write_str("this machine has no Vulkan device"),
+            Self::Call { function, result } => {
+                write!(f, "{function} failed: {}", vk::Result::from_raw(*result))
+            }
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+fn device(gpu: Gpu<'_>) -> Result<Device, Error> {
+    let properties = gpu.properties();
+    let api = ApiVersion::from_packed(properties.api_version);
+    let identity = Identity {
+        vendor_id: Some(properties.vendor_id),
+        device_id: Some(properties.device_id),
+        device_type: device_type(properties.device_type.as_raw().cast_unsigned()),
+        packed_driver_version: Some(properties.driver_version),
+        ..Identity::default()
+    };
+    let mut draft = Draft { facts: FactsBuilder::new(), api: Some(api), identity };
+    draft.text(
+        "deviceName",
+        &properties.device_name_as_c_str().unwrap_or_default().to_string_lossy(),
+    );
+    draft.facts.extensions(gpu.extensions()?.iter().map(String::as_str));
+
+    // A driver may be asked only about the structs that its version or its extensions define.
+    let offered = draft.facts.clone().build(api);
+    for structure in STRUCTS.iter().filter(|each| offered.provides_any(each.providers).is_yes()) {
+        if let Some(words) = gpu.query(structure) {
+            state_words(&mut draft.facts, structure, &words);
+        }
+    }
+    state_limits(&mut draft.facts, &properties.limits);
+    let driver_providers =
+        [Provider::Core(1, 2), Provider::Extension(DeviceExtension::VK_KHR_driver_properties)];
+    if let Some(driver) =
+        offered.provides_any(&driver_providers).is_yes().then(|| gpu.driver()).flatten()
+    {
+        draft.identity.driver = Some(Driver::from_id(driver.driver_id.as_raw().cast_unsigned()));
+        draft.text(
+            "driverInfo",
+            &driver.driver_info_as_c_str().unwrap_or_default().to_string_lossy(),
+        );
+    }
+
+    let mut device = draft.finish(Origin::Live).expect("the version was stated");
+    if let Some(shapes) = matrix_shapes(gpu, &device.facts)? {
+        device.facts.set_matrix_shapes(shapes);
+    }
+    Ok(device)
+}
+
+fn state_words(facts: &mut FactsBuilder, structure: &Struct, words: &[u32]) {
+    for field in structure.fields {
+        let words = &words[field.offset / size_of::<u32>()..];
+        let value = match field.slot {
+            Slot::Flag(_) => Value::Bool(words[0] != vk::FALSE),
+            Slot::Numbers(properties) => numbers(&words[..properties.len()]),
+        };
+        facts
+            .member(structure.name, field.name, value)
+            .expect("the value has the member's own type");
+    }
+}
+
+/// The limits are read by name, since their 64-bit members move the others on some platforms.
+fn state_limits(facts: &mut FactsBuilder, limits: &vk::PhysicalDeviceLimits) {
+    let members: [(&str, &[u32]); 6] = [
+        ("maxBoundDescriptorSets", &[limits.max_bound_descriptor_sets]),
+        ("maxComputeSharedMemorySize", &[limits.max_compute_shared_memory_size]),
+        ("maxComputeWorkGroupInvocations", &[limits.max_compute_work_group_invocations]),
+        ("maxComputeWorkGroupSize", &limits.max_compute_work_group_size),
+        ("maxPerStageDescriptorStorageBuffers", &[limits.max_per_stage_descriptor_storage_buffers]),
+        ("maxPushConstantsSize", &[limits.max_push_constants_size]),
+    ];
+    for (member, words) in members {
+        facts
+            .member("VkPhysicalDeviceLimits", member, numbers(words))
+            .expect("these limits are 32-bit numbers");
+    }
+}
+
+fn numbers(words: &[u32]) -> Value<'static> {
+    Value::Numbers(words.iter().map(|&word| word.into()).collect())
+}
+
+fn matrix_shapes(gpu: Gpu<'_>, facts: &Facts) -> Result<Option<Vec<CoopMatrixPropsKhrKey>>, Error> {
+    if !facts.feature(Feature::cooperativeMatrix).is_yes() {
+        return Ok(None);
+    }
+    Ok(gpu.matrix_shapes()?.map(|shapes| shapes.iter().filter_map(matrix_shape).collect()))
+}
+
+/// One shape, unless it has a type or a scope that an attribute cannot hold.
+fn matrix_shape(shape: &vk::CooperativeMatrixPropertiesKHR<'_>) -> Option<CoopMatrixPropsKhrKey> {
+    let component =
+        |component: vk::ComponentTypeKHR| enumerant(COMPONENT_TYPES, component.as_raw());
+    Some(CoopMatrixPropsKhrKey {
+        m_size: shape.m_size,
+        n_size: shape.n_size,
+        k_size: shape.k_size,
+        a_type: component(shape.a_type)?,
+        b_type: component(shape.b_type)?,
+        c_type: component(shape.c_type)?,
+        result_type: component(shape.result_type)?,
+        acc_sat: shape.saturating_accumulation != vk::FALSE,
+        scope: enumerant(SCOPES, shape.scope.as_raw())?,
+    })
+}
+
+fn enumerant<T: Copy>(table: &[(i32, &str, T)], raw: i32) -> Option<T> {
+    table.iter().find(|&&(known, ..)| known == raw).map(|&(.., value)| value)
+}

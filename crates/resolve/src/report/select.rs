@@ -1,0 +1,77 @@
+//! Picks one of the devices of a report or a machine.
+
+use std::fmt;
+
+use super::error::quoted;
+use crate::Device;
+
+/// A selector does not pick exactly one device.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SelectError {
+    /// What is wrong.
+    pub message: String,
+    /// The devices to choose from, each with its index.
+    pub choices: Vec<(usize, String)>,
+}
+
+/// The device with an index or a name, or the only one if there is no selector.
+///
+/// Names ignore case, spacing and punctuation, and a part of a name will do if only one device has
+/// it. A number of one or two digits is always an index, and a longer one if there are that many.
+pub fn select(mut devices: Vec<Device>, selector: Option<&str>) -> Result<Device, SelectError> {
+    let found = selector
+        .map_or_else(|| (0..devices.len()).collect(), |selector| matching(&devices, selector));
+    let message = match (&*found, selector.map(quoted)) {
+        (&[only], _) => return Ok(devices.swap_remove(only)),
+        ([], None) => "there is no device".to_owned(),
+        (_, None) => format!("there are {} devices or profiles; pick one with `#`", found.len()),
+        ([], Some(selector)) => format!("no device or profile matches {selector}"),
+        (_, Some(selector)) => format!("{} devices or profiles match {selector}", found.len()),
+    };
+    let choices = if found.is_empty() { (0..devices.len()).collect() } else { found };
+    Err(SelectError {
+        message,
+        choices: choices.into_iter().map(|index| (index, devices[index].label())).collect(),
+    })
+}
+
+fn matching(devices: &[Device], selector: &str) -> Vec<usize> {
+    match selector.parse::<usize>() {
+        Ok(index) if index < devices.len() => return vec![index],
+        Ok(..100) => return Vec::new(),
+        _ => {}
+    }
+    let wanted = folded(selector);
+    let those = |is_match: &dyn Fn(String) -> bool| -> Vec<usize> {
+        let has_match = |device: &Device| {
+            [&*device.name, &device.label()]
+                .into_iter()
+                .chain(device.profile.as_deref())
+                .map(folded)
+                .any(is_match)
+        };
+        (0..devices.len())
+            .filter(|&index| !wanted.is_empty() && has_match(&devices[index]))
+            .collect()
+    };
+    let whole = those(&|name| name == wanted);
+    if whole.is_empty() { those(&|name| name.contains(&wanted)) } else { whole }
+}
+
+fn folded(name: &str) -> String {
+    let name = name.to_lowercase().replace("(tm)", "").replace("(r)", "");
+    name.chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
+/// The message, then a line for each choice.
+impl fmt::Display for SelectError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        self.choices
+            .iter()
+            .try_for_each(|(index, name)| write!(f, "\n  #{index}  {}", name.escape_debug()))
+    }
+}
+
+impl std::error::Error for SelectError {}
