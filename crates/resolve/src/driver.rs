@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use crate::catalogue::key::APPLE;
+
 /// A Vulkan driver, which is a `VkDriverId`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Driver(u32);
@@ -17,40 +19,67 @@ pub struct DriverInfo {
     pub version: Cow<'static, str>,
 }
 
-/// Our name and Vulkan's for each `VkDriverId`, from 1.
-const DRIVERS: [(&str, &str); 29] = [
-    ("amd", "AMD_PROPRIETARY"),
-    ("amdvlk", "AMD_OPEN_SOURCE"),
-    ("radv", "MESA_RADV"),
-    ("nvidia", "NVIDIA_PROPRIETARY"),
-    ("intel", "INTEL_PROPRIETARY_WINDOWS"),
-    ("anv", "INTEL_OPEN_SOURCE_MESA"),
-    ("imagination", "IMAGINATION_PROPRIETARY"),
-    ("qualcomm", "QUALCOMM_PROPRIETARY"),
-    ("arm", "ARM_PROPRIETARY"),
-    ("swiftshader", "GOOGLE_SWIFTSHADER"),
-    ("ggp", "GGP_PROPRIETARY"),
-    ("broadcom", "BROADCOM_PROPRIETARY"),
-    ("lavapipe", "MESA_LLVMPIPE"),
-    ("moltenvk", "MOLTENVK"),
-    ("coreavi", "COREAVI_PROPRIETARY"),
-    ("juice", "JUICE_PROPRIETARY"),
-    ("verisilicon", "VERISILICON_PROPRIETARY"),
-    ("turnip", "MESA_TURNIP"),
-    ("v3dv", "MESA_V3DV"),
-    ("panvk", "MESA_PANVK"),
-    ("samsung", "SAMSUNG_PROPRIETARY"),
-    ("venus", "MESA_VENUS"),
-    ("dozen", "MESA_DOZEN"),
-    ("nvk", "MESA_NVK"),
-    ("pvr", "IMAGINATION_OPEN_SOURCE_MESA"),
-    ("honeykrisp", "MESA_HONEYKRISP"),
-    ("vulkansc", "VULKAN_SC_EMULATION_ON_VULKAN"),
-    ("kosmickrisp", "MESA_KOSMICKRISP"),
-    ("gfxstream", "MESA_GFXSTREAM"),
+macro_rules! drivers {
+    ($($id:literal $constant:ident $name:literal $vulkan:literal;)*) => {
+        /// Our name and Vulkan's for each `VkDriverId`, from 1.
+        const DRIVERS: &[(&str, &str)] = &[$(($name, $vulkan)),*];
+
+        impl Driver {
+            $(
+                #[doc = concat!("`", $name, "`, which is `VK_DRIVER_ID_", $vulkan, "`.")]
+                pub const $constant: Self = Self($id);
+            )*
+        }
+    };
+}
+
+drivers! {
+    1 AMD "amd" "AMD_PROPRIETARY";
+    2 AMDVLK "amdvlk" "AMD_OPEN_SOURCE";
+    3 RADV "radv" "MESA_RADV";
+    4 NVIDIA "nvidia" "NVIDIA_PROPRIETARY";
+    5 INTEL "intel" "INTEL_PROPRIETARY_WINDOWS";
+    6 ANV "anv" "INTEL_OPEN_SOURCE_MESA";
+    7 IMAGINATION "imagination" "IMAGINATION_PROPRIETARY";
+    8 QUALCOMM "qualcomm" "QUALCOMM_PROPRIETARY";
+    9 ARM "arm" "ARM_PROPRIETARY";
+    10 SWIFTSHADER "swiftshader" "GOOGLE_SWIFTSHADER";
+    11 GGP "ggp" "GGP_PROPRIETARY";
+    12 BROADCOM "broadcom" "BROADCOM_PROPRIETARY";
+    13 LAVAPIPE "lavapipe" "MESA_LLVMPIPE";
+    14 MOLTENVK "moltenvk" "MOLTENVK";
+    15 COREAVI "coreavi" "COREAVI_PROPRIETARY";
+    16 JUICE "juice" "JUICE_PROPRIETARY";
+    17 VERISILICON "verisilicon" "VERISILICON_PROPRIETARY";
+    18 TURNIP "turnip" "MESA_TURNIP";
+    19 V3DV "v3dv" "MESA_V3DV";
+    20 PANVK "panvk" "MESA_PANVK";
+    21 SAMSUNG "samsung" "SAMSUNG_PROPRIETARY";
+    22 VENUS "venus" "MESA_VENUS";
+    23 DOZEN "dozen" "MESA_DOZEN";
+    24 NVK "nvk" "MESA_NVK";
+    25 PVR "pvr" "IMAGINATION_OPEN_SOURCE_MESA";
+    26 HONEYKRISP "honeykrisp" "MESA_HONEYKRISP";
+    27 VULKANSC "vulkansc" "VULKAN_SC_EMULATION_ON_VULKAN";
+    28 KOSMICKRISP "kosmickrisp" "MESA_KOSMICKRISP";
+    29 GFXSTREAM "gfxstream" "MESA_GFXSTREAM";
+}
+
+/// Other names that people use.
+const ALIASES: [(&str, Driver); 7] = [
+    ("amdgpu-pro", Driver::AMD),
+    ("asahi", Driver::HONEYKRISP),
+    ("dzn", Driver::DOZEN),
+    ("hasvk", Driver::ANV),
+    ("llvmpipe", Driver::LAVAPIPE),
+    ("nouveau", Driver::NVK),
+    ("panfrost", Driver::PANVK),
 ];
 
 impl Driver {
+    /// One more than the greatest ID that has a name.
+    pub(crate) const ID_LIMIT: usize = DRIVERS.len() + 1;
+
     /// The driver with this `VkDriverId`.
     pub const fn from_id(id: u32) -> Self {
         Self(id)
@@ -63,7 +92,9 @@ impl Driver {
         let name = name.trim_end_matches("_KHR");
         let is_named =
             |&(ours, vulkan): &(&str, &str)| ours.eq_ignore_ascii_case(name) || vulkan == name;
-        DRIVERS.iter().position(is_named).map(|index| Self(index as u32 + 1))
+        let alias = || ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(name));
+        let position = DRIVERS.iter().position(is_named);
+        position.map(|index| Self(index as u32 + 1)).or_else(|| alias().map(|&(_, driver)| driver))
     }
 
     /// Its `VkDriverId`.
@@ -74,6 +105,17 @@ impl Driver {
     /// Its short name, unless it is newer than our tables.
     pub fn name(self) -> Option<&'static str> {
         DRIVERS.get((self.0 as usize).checked_sub(1)?).map(|&(name, _)| name)
+    }
+
+    /// Whether it drives this vendor's GPUs itself, rather than through another API or a host.
+    ///
+    /// Drivers over Metal count as native on Apple's GPUs, since Apple ships no other way to them.
+    pub fn is_native_on(self, vendor_id: u32) -> bool {
+        match self {
+            Self::MOLTENVK | Self::KOSMICKRISP => vendor_id == APPLE,
+            Self::DOZEN | Self::VENUS | Self::GFXSTREAM | Self::JUICE | Self::VULKANSC => false,
+            _ => true,
+        }
     }
 }
 

@@ -24,9 +24,10 @@ static TIDYING: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
         (r"\(.*\)", " "),
         (r"\s+", " "),
         (r"^ | $", ""),
-        (r"^(?:ASUS|Turnip|Qualcomm) ", ""),
+        (r"^(?:Turnip|Qualcomm) ", ""),
+        (r"^ASUS (?:Radeon )?", "Radeon "),
         (r"RadeonT|RADEON", "Radeon"),
-        (r"Radeon HD - FirePro", "FirePro"),
+        (r"Radeon (?:HD - )?(FirePro|Instinct)", "$1"),
         (r"^AMD Ryzen .* with ", ""),
         (r"^(Snapdragon X \w+) - .*", "$1"),
         (r"^(V3D \d\.\d).*", "$1"),
@@ -37,6 +38,7 @@ static TIDYING: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
         (r"\b(RX|WX|HD)(\d)", "$1 $2"),
         (r" Super\b", " SUPER"),
         (r" with Max-Q Design", " Max-Q"),
+        (r"(Radeon .*\d\d\w*) (?:Series )?Graphics$", "$1"),
         (r" [Ss]eries$", ""),
         // These stand for a whole hundred of products.
         (r"^(.*Radeon (?:R[579] M?|HD \d)?\d00M?X?)$", "$1 Series"),
@@ -100,7 +102,7 @@ pub(super) fn listed_products(list: &str) -> Vec<String> {
     for item in list.split('/').map(str::trim) {
         let previous = products.last().and_then(|previous| numbered.captures(previous));
         let product = match (numbered.captures(item), previous) {
-            (_, None) => item.to_owned(),
+            _ if products.is_empty() => item.to_owned(),
             _ if regex!("^(Radeon|FirePro)").is_match(item) => format!("AMD {item}"),
             _ if regex!("^(R[X579]|HD|Pro|PRO) ").is_match(item) => format!("AMD Radeon {item}"),
             (Some(this), Some(previous)) if this[1].is_empty() && this[2] == previous[2] => {

@@ -9,14 +9,32 @@ use super::reports::Id;
 
 /// AMD's architectures, by how `pci.ids` begins the chip's name.
 const AMD_CHIPS: [(&str, &[&str]); 11] = [
-    ("GCN 1", &[
-        "Cape", "Chelsea", "Curacao", "Jet", "Malta", "Mars", "Neptune", "Oland", "Opal",
-        "Pitcairn", "Sun", "Tahiti", "Venus", "Wimbledon",
-    ]),
-    ("GCN 2", &[
-        "Bonaire", "Gladius", "Hawaii", "Kabini", "Kaveri", "Mullins", "Saturn", "Starsha",
-        "Tobago",
-    ]),
+    (
+        "GCN 1",
+        &[
+            "Cape",
+            "Chelsea",
+            "Curacao",
+            "Jet",
+            "Malta",
+            "Mars",
+            "Neptune",
+            "Oland",
+            "Opal",
+            "Pitcairn",
+            "Sun",
+            "Tahiti",
+            "Venus",
+            "Wimbledon",
+        ],
+    ),
+    (
+        "GCN 2",
+        &[
+            "Bonaire", "Gladius", "Hawaii", "Kabini", "Kaveri", "Mullins", "Saturn", "Starsha",
+            "Tobago",
+        ],
+    ),
     ("GCN 3", &["Amethyst", "Fiji", "Stoney", "Tonga", "Topaz", "Wani"]),
     ("GCN 4", &["Baffin", "Ellesmere", "Lexa", "Polaris"]),
     ("GCN 5", &["Barcelo", "Cezanne", "Lucienne", "Picasso", "Raven", "Renoir", "Vega"]),

@@ -1,0 +1,73 @@
+//! Why a name or an ID gave no target.
+
+use std::fmt;
+
+/// A name or an ID that is not exactly one device.
+///
+/// `Display` gives one line, without the [`candidates`](Self::candidates).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LookupError(Box<Details>);
+
+/// What was wrong with a query.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LookupErrorKind {
+    /// Nothing has this name or ID.
+    Unknown,
+    /// Devices that differ in what they can do share it.
+    Ambiguous,
+    /// The device is known, but not on this driver.
+    NoSuchDriver,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    kind: LookupErrorKind,
+    message: String,
+    candidates: Vec<String>,
+}
+
+impl LookupError {
+    /// What was wrong.
+    pub fn kind(&self) -> LookupErrorKind {
+        self.0.kind
+    }
+
+    /// Queries that resolve and may be what was meant. There are none if nothing is near.
+    pub fn candidates(&self) -> &[String] {
+        &self.0.candidates
+    }
+
+    pub(crate) fn unknown(query: &str, candidates: Vec<String>) -> Self {
+        Self::new(LookupErrorKind::Unknown, format!("unknown device {}", quoted(query)), candidates)
+    }
+
+    pub(crate) fn ambiguous(query: &str, candidates: Vec<String>) -> Self {
+        let message = format!("{} is ambiguous: it can mean different GPUs", quoted(query));
+        Self::new(LookupErrorKind::Ambiguous, message, candidates)
+    }
+
+    pub(crate) fn no_such_driver(name: &str, driver: &str, candidates: Vec<String>) -> Self {
+        let message = format!("{} has no report from a driver {}", quoted(name), quoted(driver));
+        Self::new(LookupErrorKind::NoSuchDriver, message, candidates)
+    }
+
+    fn new(kind: LookupErrorKind, message: String, candidates: Vec<String>) -> Self {
+        Self(Box::new(Details { kind, message, candidates }))
+    }
+}
+
+impl fmt::Display for LookupError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.message)
+    }
+}
+
+impl std::error::Error for LookupError {}
+
+/// A user's text in backquotes, escaped and cut short.
+fn quoted(text: &str) -> String {
+    let mut characters = text.chars();
+    let head: String = characters.by_ref().take(64).flat_map(char::escape_debug).collect();
+    format!("`{head}{}`", if characters.next().is_some() { "..." } else { "" })
+}
