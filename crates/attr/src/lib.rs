@@ -36,6 +36,7 @@ mod support;
 mod target_env;
 mod text;
 mod vce;
+pub mod verdict;
 mod vocabulary;
 
 pub use abi::{EntryPointAbi, EntryPointAbiKey, InterfaceVarAbi, InterfaceVarAbiKey};

@@ -3,3 +3,4 @@
 mod identity;
 mod names;
 mod queries;
+mod verdict;

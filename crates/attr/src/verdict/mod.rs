@@ -1,0 +1,116 @@
+//! What a kernel needs, and the one function that holds it against a target.
+//!
+//! ```
+//! use spirv_target_attr::verdict::{Limit, Need, Verdict};
+//! use spirv_target_attr::{Capability, Context, Support};
+//!
+//! let needs: [Need; 2] = [
+//!     Need::capability(Capability::Float64, "the argument `scale`"),
+//!     Need::limit(Limit::WorkgroupInvocations, 512, "16 x 16 x 2 = 512 invocations"),
+//! ];
+//! let verdict = Verdict::of(&needs, &Context::global().default_target_env());
+//! assert_eq!(verdict.answer(), Support::No);
+//! assert_eq!(
+//!     Vec::from_iter(verdict.findings().iter().map(ToString::to_string)),
+//!     [
+//!         "the argument `scale` needs the capability Float64, which this target lacks",
+//!         "16 x 16 x 2 = 512 invocations; this target allows 128",
+//!     ]
+//! );
+//! ```
+
+mod need;
+mod offer;
+
+use std::borrow::Cow;
+use std::fmt;
+
+pub use self::need::{Limit, MatrixPattern, Need, NoApiFact, Requirement};
+pub use self::offer::{Offer, Offers};
+use crate::Support;
+
+/// Whether a target meets some needs, with each that it does not or may not.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Verdict<'a, F: Clone = NoApiFact> {
+    findings: Vec<Finding<'a, F>>,
+}
+
+/// A need that is not known to be met. `Display` gives one line, with the numbers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding<'a, F: Clone = NoApiFact> {
+    /// The need.
+    pub need: Cow<'a, Need<F>>,
+    /// Its position among the needs that were held against the target.
+    pub index: usize,
+    /// The best that the target offers towards it.
+    pub offer: Offer,
+}
+
+impl<'a, F: Clone> Verdict<'a, F> {
+    /// Holds `needs` against a target.
+    pub fn of(needs: &'a [Need<F>], target: &(impl Offers<F> + ?Sized)) -> Self {
+        let findings = needs.iter().enumerate().filter_map(|(index, need)| {
+            let mut best: Option<Offer> = None;
+            for requirement in &need.any_of {
+                // An alternative that the target cannot express may well be the one that it has.
+                let offer = target.offer(requirement).filter(|offer| !offer.support.is_yes())?;
+                best = best.filter(|best| best.support >= offer.support).or(Some(offer));
+            }
+            Some(Finding {
+                need: Cow::Borrowed(need),
+                index,
+                offer: best.unwrap_or(Support::No.into()),
+            })
+        });
+        Self { findings: findings.collect() }
+    }
+
+    /// `No` if any need is unmet; otherwise `Unknown` if the data cannot decide one.
+    pub fn answer(&self) -> Support {
+        Support::all(self.findings.iter().map(|finding| finding.offer.support))
+    }
+
+    /// The needs that are not known to be met, in the order that they were given.
+    pub fn findings(&self) -> &[Finding<'a, F>] {
+        &self.findings
+    }
+
+    /// The same verdict with its own copy of those needs.
+    pub fn into_owned(self) -> Verdict<'static, F> {
+        let own = |Finding { need, index, offer }: Finding<'a, F>| Finding {
+            need: Cow::Owned(need.into_owned()),
+            index,
+            offer,
+        };
+        Verdict { findings: self.findings.into_iter().map(own).collect() }
+    }
+}
+
+impl<F: Clone + fmt::Display> fmt::Display for Finding<'_, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Need { any_of, because, .. }, Offer { support, range }) = (&*self.need, self.offer);
+        let is_sure = support == Support::No;
+        match (&any_of[..], range) {
+            ([], _) => f.write_str(because),
+            ([Requirement::SubgroupSize(_)], Some((least, most))) if is_sure && least < most => {
+                write!(f, "{because}; this target allows powers of two from {least} to {most}")
+            }
+            ([_], Some((_, most))) if is_sure => write!(f, "{because}; this target allows {most}"),
+            ([_], Some((_, most))) => write!(
+                f,
+                "{because}; this target's limit is unknown, and only {most} is guaranteed"
+            ),
+            (alternatives, _) => {
+                let alternatives: Vec<String> =
+                    alternatives.iter().map(ToString::to_string).collect();
+                let ending = if is_sure {
+                    "which this target lacks"
+                } else {
+                    "and this target's data does not say"
+                };
+                write!(f, "{because} needs {}, {ending}", alternatives.join(" or "))
+            }
+        }
+    }
+}
