@@ -1,11 +1,15 @@
 //! The `spirv-target` command: arguments, files and rendering around the library.
 
 mod commands;
+mod describe;
 mod diagnostic;
 mod input;
+mod json;
 mod output;
 mod replace;
 mod status;
+mod table;
+mod target;
 mod terminal;
 
 use std::io::Write;

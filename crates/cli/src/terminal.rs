@@ -4,13 +4,18 @@
 pub(crate) fn safe(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
-        if character.is_control() || is_layout_control(character) {
+        if steers(character) {
             shown.extend(character.escape_default());
         } else {
             shown.push(character);
         }
     }
     shown
+}
+
+/// Whether a character could steer a terminal.
+pub(crate) fn steers(character: char) -> bool {
+    character.is_control() || is_layout_control(character)
 }
 
 /// The first `count` characters of `text`, with `...` if there are more.

@@ -25,10 +25,15 @@
 //!
 //! | Feature | Adds |
 //! | --- | --- |
+//! | `resolve` | `resolve`: targets from device names, IDs, reports and profiles |
+//! | `live` | `resolve::live`: the Vulkan devices of this machine |
 //! | `serde` | Handles and names serialise as their canonical text; `syntax::serde` reads handles back |
 //! | `spirv` | Conversions to and from the types of the `spirv` crate |
 
 pub use spirv_target_attr::*;
+#[cfg(feature = "resolve")]
+#[doc(inline)]
+pub use spirv_target_resolve as resolve;
 #[doc(inline)]
 pub use spirv_target_syntax as syntax;
 #[doc(inline)]

@@ -1,8 +1,13 @@
 //! The list of commands. Each has a file of its own, with its arguments and its `run`.
 
+mod common;
 mod completions;
+mod devices;
+mod diff;
 mod fmt;
 mod print;
+mod resolve;
+mod show;
 
 use std::io;
 
@@ -29,6 +34,11 @@ Exit status: 0 yes or done, 1 no, 2 bad input or usage, 3 cannot tell.";
 pub(crate) enum Command {
     Print(print::Args),
     Fmt(fmt::Args),
+    Resolve(resolve::Args),
+    Show(show::Args),
+    Devices(devices::Args),
+    Diff(diff::Args),
+    Common(common::Args),
     Completions(completions::Args),
 }
 
@@ -38,6 +48,11 @@ impl Command {
         match self {
             Self::Print(args) => print::run(&args, out),
             Self::Fmt(args) => fmt::run(&args, out),
+            Self::Resolve(args) => resolve::run(&args, out),
+            Self::Show(args) => show::run(&args, out),
+            Self::Devices(args) => devices::run(&args, out),
+            Self::Diff(args) => diff::run(&args, out),
+            Self::Common(args) => common::run(&args, out),
             Self::Completions(args) => completions::run(&args, out),
         }
     }

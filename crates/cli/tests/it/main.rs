@@ -3,6 +3,7 @@
 mod fmt;
 mod inputs;
 mod print;
+mod targets;
 mod usage;
 
 use std::fs;

@@ -1,0 +1,19 @@
+//! What `--json` prints.
+
+use std::io::{self, Write};
+
+use serde_json::Value;
+
+use crate::terminal::steers;
+
+/// Writes one indented value and a newline. Keys keep the order that they were given in.
+pub(crate) fn write(out: &mut impl Write, value: &Value) -> io::Result<()> {
+    let text = serde_json::to_string_pretty(value)?;
+    // JSON escapes only ASCII's controls. The others can occur only in strings, where this is valid.
+    let mut written = 0;
+    for (at, character) in text.char_indices().filter(|&(_, each)| each != '\n' && steers(each)) {
+        write!(out, "{}\\u{:04x}", &text[written..at], u32::from(character))?;
+        written = at + character.len_utf8();
+    }
+    writeln!(out, "{}", &text[written..])
+}

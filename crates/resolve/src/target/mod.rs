@@ -1,0 +1,193 @@
+//! A resolved target: its attribute and the evidence for it.
+
+mod abilities;
+mod export;
+mod notes;
+
+use spirv_target_attr::{Capability, CapabilitySet, Context, Named, TargetEnv};
+
+pub use self::abilities::{Abilities, Limits};
+pub use self::notes::Note;
+use crate::Device;
+use crate::vulkan::{Facts, Property};
+
+/// What holds on one or more devices, as an interned attribute with the facts behind it.
+#[derive(Clone, Debug)]
+pub struct Target<'cx> {
+    env: TargetEnv<'cx>,
+    env_with_all_names: TargetEnv<'cx>,
+    name: String,
+    abilities: Abilities,
+    members: Vec<Member<'cx>>,
+}
+
+/// One of the things that a [`Target`] holds on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(clippy::large_enum_variant, reason = "nearly every member is a device")]
+pub enum Member<'cx> {
+    /// A GPU on one driver, or a profile.
+    Device(Device),
+    /// An attribute, taken as the whole truth.
+    Attribute(TargetEnv<'cx>),
+}
+
+impl<'cx> Target<'cx> {
+    /// The target of one device.
+    pub fn of_device(cx: &'cx Context, device: Device) -> Self {
+        let abilities = Abilities::of_device(&device);
+        Self::new(cx, device.label(), abilities, vec![Member::Device(device)])
+    }
+
+    /// What holds on all of `devices`, unless there are none.
+    pub fn of_devices(
+        cx: &'cx Context,
+        name: impl Into<String>,
+        devices: impl IntoIterator<Item = Device>,
+    ) -> Option<Self> {
+        Self::of_members(cx, name.into(), devices.into_iter().map(Member::Device).collect())
+    }
+
+    /// A target that is just this attribute.
+    pub fn of_env(cx: &'cx Context, name: impl Into<String>, env: TargetEnv<'_>) -> Self {
+        let env = cx.target_env(env.key());
+        Self {
+            env: export::for_mlir(cx, env),
+            env_with_all_names: env,
+            name: name.into(),
+            abilities: Abilities::of_env(env),
+            members: vec![Member::Attribute(env)],
+        }
+    }
+
+    /// The best target that every one of `targets` covers, unless there are none.
+    pub fn common<'a>(cx: &'cx Context, targets: impl IntoIterator<Item = &'a Self>) -> Option<Self>
+    where
+        'cx: 'a,
+    {
+        let (mut names, mut members) = (Vec::new(), Vec::new());
+        for target in targets {
+            names.push(target.name());
+            members.extend_from_slice(&target.members);
+        }
+        Self::of_members(cx, names.join(" & "), members)
+    }
+
+    /// The attribute, with only the names that MLIR 22 can load.
+    #[inline]
+    pub fn env(&self) -> TargetEnv<'cx> {
+        self.env
+    }
+
+    /// The attribute, with every name that Khronos has published.
+    #[inline]
+    pub fn env_with_all_names(&self) -> TargetEnv<'cx> {
+        self.env_with_all_names
+    }
+
+    /// What to call it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What it can do, with no implications added and no unknown hidden.
+    pub fn abilities(&self) -> &Abilities {
+        &self.abilities
+    }
+
+    /// What it holds on: for a bare device name, one member for each native driver.
+    pub fn members(&self) -> &[Member<'cx>] {
+        &self.members
+    }
+
+    /// The members that are devices.
+    pub fn devices(&self) -> impl Iterator<Item = &Device> {
+        self.members.iter().filter_map(Member::device)
+    }
+
+    /// The Vulkan facts that hold on every member, if they are all devices.
+    pub fn vulkan_facts(&self) -> Option<Facts> {
+        let mut each = self.members.iter().map(|member| Some(&member.device()?.facts));
+        let first = each.next()??.clone();
+        each.try_fold(first, |shared, facts| Some(shared.shared_with(facts?)))
+    }
+
+    /// The capabilities that no member lacks, but of which some member's report does not say.
+    pub fn unknown_capabilities(&self) -> CapabilitySet {
+        let possible = self.members.iter().map(|member| {
+            let unknown = member.device().map(|device| device.facts.unknown_capabilities());
+            member.abilities().capabilities | unknown.unwrap_or_default()
+        });
+        possible.reduce(|a, b| a & b).unwrap_or_default() - self.abilities.capabilities
+    }
+
+    /// The capabilities in order of name: as `vk.xml` names them if any member is a device, and
+    /// else by their main names.
+    pub fn capability_names(&self) -> Vec<&'static str> {
+        let capabilities = &self.abilities.capabilities;
+        let mut names: Vec<&str> =
+            self.devices().flat_map(|device| device.facts.capability_names()).collect();
+        if self.devices().next().is_none() {
+            names.extend(capabilities.iter().map(Named::name));
+        }
+        let everywhere = |name: &str| {
+            self.members.iter().all(|member| {
+                member
+                    .device()
+                    .is_some_and(|device| device.facts.capability_names().any(|each| each == name))
+            })
+        };
+        names.sort_unstable();
+        names.dedup();
+        names.retain(|name| {
+            Capability::from_name(name)
+                .map_or_else(|| everywhere(name), |each| capabilities.contains(each))
+        });
+        names
+    }
+
+    fn of_members(cx: &'cx Context, name: String, members: Vec<Member<'cx>>) -> Option<Self> {
+        let abilities = members.iter().map(Member::abilities).reduce(|a, b| a.shared_with(&b))?;
+        Some(Self::new(cx, name, abilities, members))
+    }
+
+    fn new(
+        cx: &'cx Context,
+        name: String,
+        abilities: Abilities,
+        members: Vec<Member<'cx>>,
+    ) -> Self {
+        let [env, env_with_all_names] = export::envs(cx, &abilities);
+        Self { env, env_with_all_names, name, abilities, members }
+    }
+}
+
+impl Member<'_> {
+    /// The device, if it is one.
+    pub fn device(&self) -> Option<&Device> {
+        match self {
+            Self::Device(device) => Some(device),
+            Self::Attribute(_) => None,
+        }
+    }
+
+    /// What to call it.
+    pub fn label(&self) -> String {
+        self.device().map_or_else(|| "the attribute".to_owned(), Device::label)
+    }
+
+    /// What this member alone can do.
+    pub fn abilities(&self) -> Abilities {
+        match self {
+            Self::Device(device) => Abilities::of_device(device),
+            Self::Attribute(env) => Abilities::of_env(*env),
+        }
+    }
+
+    fn limit(&self, limit: Property) -> Option<u32> {
+        match self {
+            Self::Device(device) => device.facts.property_or_floor(limit),
+            other => other.abilities().limits.get(limit),
+        }
+    }
+}
