@@ -21,6 +21,10 @@ const CORE: [(&str, &str); 5] = [
     ("vulkan1.4", "VP_LUNARG_minimum_requirements_1_4"),
 ];
 
+/// LunarG lists these for Vulkan 1.2, but `vk.xml` requires them only of devices that have
+/// `VK_EXT_shader_viewport_index_layer`, and many real devices lack them.
+const NOT_REQUIRED: [Feature; 2] = [Feature::shaderOutputLayer, Feature::shaderOutputViewportIndex];
+
 /// `vulkan1.0` to `vulkan1.4`, then the published profiles in order of name.
 pub fn all() -> impl Iterator<Item = Device> {
     (0..CORE.len()).map(core).chain(PROFILES.iter().map(published))
@@ -55,11 +59,11 @@ pub(crate) struct Profile {
 pub(crate) fn add_core_minimums(facts: &mut Facts) {
     let api = facts.api_version();
     let reached = CORE.iter().zip(0..).filter(|&(_, minor)| api.is_at_least(1, minor));
-    if let Some((&(_, name), _)) = reached.last() {
-        PROFILES
-            .iter()
-            .filter(|each| each.name == name)
-            .for_each(|core| facts.merge_guarantees(&core.facts()));
+    let name = reached.last().map(|(&(_, name), _)| name);
+    if let Some(core) = PROFILES.iter().find(|each| Some(each.name) == name) {
+        let mut minimums = core.facts();
+        NOT_REQUIRED.into_iter().for_each(|feature| minimums.set_feature(feature, false));
+        facts.merge_guarantees(&minimums);
     }
     facts.set_api_version(api);
 }

@@ -190,9 +190,8 @@ impl Gpu<'_> {
         let has_extension =
             self.extensions()?.iter().any(|name| name == "VK_KHR_cooperative_matrix");
         // SAFETY: the instance is alive and the name is a C string.
-        if !has_extension
-            || unsafe { entry.get_instance_proc_addr(raw.handle(), QUERY.as_ptr()) }.is_none()
-        {
+        let address = unsafe { entry.get_instance_proc_addr(raw.handle(), QUERY.as_ptr()) };
+        if !has_extension || address.is_none() {
             return Ok(None);
         }
         let extension = khr::cooperative_matrix::Instance::new(entry, raw);

@@ -2,10 +2,12 @@
 
 use spirv_target_attr::DeviceType;
 
+use crate::vulkan::structs::Struct;
 use crate::vulkan::{ApiVersion, BadValue, FactsBuilder, Value};
 use crate::{Device, Driver, DriverInfo, Origin};
 
-pub(crate) const PROPERTIES: &str = "VkPhysicalDeviceProperties";
+pub(super) const PROPERTIES: &str = "VkPhysicalDeviceProperties";
+pub(super) const DRIVER_PROPERTIES: &str = "VkPhysicalDeviceDriverProperties";
 
 /// `VkPhysicalDeviceType`, in order of value. MLIR has no name for a virtual GPU.
 const DEVICE_TYPES: [(&str, DeviceType); 5] = [
@@ -36,6 +38,13 @@ pub(crate) struct Identity {
 }
 
 impl Draft {
+    /// Whether a struct has any member that we keep.
+    pub(super) fn keeps_struct(structure: &str) -> bool {
+        structure == PROPERTIES
+            || structure.starts_with(DRIVER_PROPERTIES)
+            || Struct::named(structure).is_some()
+    }
+
     /// Whether [`word`](Self::word) or [`list`](Self::list) would keep this member.
     pub(super) fn keeps(structure: &str, member: &str) -> bool {
         identifying(structure, member).is_some() || FactsBuilder::keeps(structure, member)

@@ -1,7 +1,7 @@
 //! The reports of vulkan.gpuinfo.org and of its Hardware Capability Viewer.
 
 use super::Error;
-use super::draft::{Draft, PROPERTIES};
+use super::draft::{DRIVER_PROPERTIES, Draft, PROPERTIES};
 use super::json::Object;
 use crate::vulkan::FactsBuilder;
 use crate::{Device, Origin};
@@ -41,7 +41,7 @@ fn read_extended(extended: &Object<'_>, draft: &mut Draft) -> Result<(), Error> 
             let (extension, member) =
                 (row.require("extension")?.string()?, row.require("name")?.string()?);
             let structure = match &*extension {
-                "VK_KHR_driver_properties" => Some("VkPhysicalDeviceDriverProperties"),
+                "VK_KHR_driver_properties" => Some(DRIVER_PROPERTIES),
                 _ => FactsBuilder::struct_of(&extension, &member),
             };
             if let Some(structure) = structure {

@@ -30,7 +30,8 @@ pub(super) struct Object<'a> {
 impl<'a> Node<'a> {
     /// The one value that fills the text from `start`.
     pub(super) fn document(text: &'a str, start: usize) -> Result<Self, Error> {
-        let whole = Self { raw: &text[start..], start };
+        // An editor's final newline would turn a cut inside a word into a syntax error.
+        let whole = Self { raw: text[start..].trim_end(), start };
         Ok(whole.child(serde_json::from_str(whole.raw).map_err(|error| whole.malformed(&error))?))
     }
 
@@ -90,6 +91,9 @@ impl<'a> Node<'a> {
 
     /// States each member of this object, which is the struct with that name.
     pub(super) fn state_struct(self, draft: &mut Draft, structure: &str) -> Result<(), Error> {
+        if !Draft::keeps_struct(structure) {
+            return Ok(());
+        }
         self.object()?.state_struct(draft, structure)
     }
 
@@ -119,15 +123,16 @@ impl<'a> Node<'a> {
     }
 
     fn malformed(self, error: &serde_json::Error) -> Error {
+        // A cut after a minus sign or a decimal point shows as a bad number.
+        let is_in_number =
+            self.raw.ends_with(['-', '+', '.']) && error.line() >= self.raw.lines().count();
+        if error.is_eof() || is_in_number {
+            return Error::cut_off("the JSON is not closed", self.span().end);
+        }
         let before = self.raw.split_inclusive('\n').take(error.line().saturating_sub(1));
         let at = (before.map(str::len).sum::<usize>() + error.column()).saturating_sub(1);
         let at =
             (0..=at.min(self.raw.len())).rfind(|&at| self.raw.is_char_boundary(at)).unwrap_or(0);
-        let end = self.raw.trim_end().len();
-        // An editor's final newline turns a cut inside a word into a syntax error.
-        if error.is_eof() || at >= end {
-            return Error::cut_off("the JSON is not closed", self.start + end);
-        }
         let cause = error.to_string();
         let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
         Error::new(format!("malformed JSON: {cause}"), self.start + at..self.start + at)

@@ -96,12 +96,13 @@ fn starts_with_key(text: &str) -> bool {
 fn read_json(document: Node<'_>) -> Result<Vec<Device>, Error> {
     let root = document.object()?;
     let has = |key| root.get(key).is_some();
-    if has("profiles") || has("capabilities") {
-        profile::read(&root)
-    } else if has("VkPhysicalDeviceProperties") {
+    // A gpuinfo.org report has `profiles` too: the list of those that its device meets.
+    if has("VkPhysicalDeviceProperties") {
         Ok(vec![devsim::read(&root)?])
     } else if has("properties") {
         Ok(vec![gpuinfo::read(&root)?])
+    } else if has("profiles") || has("capabilities") {
+        profile::read(&root)
     } else {
         Err(not_a_report(document.span().start))
     }

@@ -48,8 +48,9 @@ pub(super) fn check_ending(text: &str, gpu: &Gpu<'_>, facts: &Facts) -> Result<(
         return Ok(());
     }
     let line = gpu.last_line.text;
-    let is_in_heading =
-        "VkPhysicalDevice".starts_with(line) || line.starts_with("VkPhysicalDevice");
+    let is_in_heading = ["VkPhysicalDevice", "vkGet"]
+        .iter()
+        .any(|start| start.starts_with(line) || line.starts_with(start));
     let last_value = last.members.last().and_then(|member| member.value);
     let is_in_member = text[..gpu.last_line.start].ends_with('\t') && !line.contains('=');
     if is_in_heading || is_in_member || !matches!(last_value, Some("true" | "false" | "0" | "1")) {

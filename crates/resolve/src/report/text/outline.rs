@@ -111,7 +111,7 @@ impl<'a> Section<'a> {
             _ if name.is_empty() => {}
             (None, Some(list)) if name != "None" => list.items.push(name),
             (Some('='), _) => self.members.push(Member { value, ..Member::list(name, line) }),
-            (Some(':'), _) if rest == ":" || rest.contains("count =") => {
+            (Some(':'), _) if rest == ":" || rest.starts_with(": count =") => {
                 self.members.push(Member::list(name, line))
             }
             // Before Vulkan 1.2, an array was printed as `name[0] = value`.
