@@ -1,5 +1,6 @@
 //! The binary, run as users run it.
 
+mod devices;
 mod fmt;
 mod inputs;
 mod print;

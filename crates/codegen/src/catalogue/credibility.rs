@@ -103,8 +103,7 @@ fn is_outvoted(report: &Report<'_>, all: &[Report<'_>], pci: &PciIds) -> bool {
 /// A driver that is still being brought up would otherwise decide what the bare name can do.
 fn is_preview(report: &Report<'_>, all: &[Report<'_>]) -> bool {
     let is_ahead = |other: &Report<'_>| {
-        other.id == report.id
-            && other.key().is_some()
+        (other.id == report.id || (report.key().is_some() && other.key() == report.key()))
             && other.driver != report.driver
             && other.is_native()
             && !other.disclaims_conformance

@@ -163,13 +163,15 @@ fn reports_of_product<'a>(
     pci: &PciIds,
 ) -> Vec<&'a Report<'a>> {
     let is_named = |report: &Report<'_>| report.key() == Some(key);
+    // Keeping to one ID where that costs no release lets the bare name state it.
+    let is_usual = |report: &Report<'_>| report.id == ids[0] && pci.get(report.id).is_some();
     let is_same_chip = |report: &&Report<'_>| {
         ids.contains(&report.id) && (is_named(report) || pci.get(report.id).is_some())
     };
     best_of(
         reports.iter().filter(is_same_chip),
         |report| report.driver,
-        |report| (report.release(), is_named(report), report.api, report.number),
+        |report| (report.release(), is_named(report), is_usual(report), report.api, report.number),
     )
 }
 
@@ -182,15 +184,12 @@ fn name_of_id<'a>(id: Id, reports: impl Iterator<Item = &'a Report<'a>>, pci: &P
     }
     let (mut names, mut seen) = (most_voted(spellings), BTreeSet::new());
     names.retain(|name| seen.insert(Key::of(name).text));
-    let choices = match pci.get(id) {
-        _ if names.len() == 1 => names,
-        Some(entry) => {
-            let is_usable = |text: &&String| !Key::of(text).text.is_empty();
-            let texts = [&entry.products, &entry.chip].into_iter().filter(is_usable);
-            texts.map(|text| naming::with_maker(text, id.vendor)).collect()
-        }
-        None => vec![names.join(" / "), format!("{} and others", names.first().map_or("", |n| n))],
-    };
+    let listed = pci.get(id).filter(|_| names.len() != 1).into_iter();
+    let listed = listed.flat_map(|entry| [&entry.products, &entry.chip]);
+    let listed = listed.filter(|text| !Key::of(text).text.is_empty());
+    let choices = (listed.map(|text| naming::with_maker(text, id.vendor)))
+        .chain([names.join(" / ")])
+        .chain(names.first().map(|name| format!("{name} and others")));
     let fitting = choices.into_iter().find(|name| (1..=LONGEST_NAME).contains(&name.len()));
     fitting.unwrap_or_else(|| format!("{:04x}:{:04x}", id.vendor, id.device))
 }

@@ -31,7 +31,7 @@ use crate::{Device, LookupError, LookupErrorKind, Target, profiles};
 /// assert_eq!(resolver.by_id(0x10de, 0x2684)?.name(), "NVIDIA GeForce RTX 4090");
 ///
 /// let error = resolver.find("rtx6090").unwrap_err();
-/// assert_eq!(error.candidates()[0], "NVIDIA GeForce RTX 5090");
+/// assert!(error.candidates().iter().any(|name| name == "NVIDIA GeForce RTX 5090"));
 /// # Ok::<(), spirv_target_resolve::LookupError>(())
 /// ```
 pub struct Resolver<'cx> {

@@ -1,0 +1,43 @@
+//! `spirv-target devices`
+
+use serde_json::{Value, json};
+
+use crate::Folder;
+
+#[test]
+fn lists_matches_in_columns_and_credits_the_data() {
+    let run = Folder::new().run(&["devices", "7900 xt"]);
+    run.assert_says(0, "CC BY 4.0");
+    let lines: Vec<&str> = run.stdout.lines().collect();
+    assert_eq!(lines.len(), 3, "{}", run.stdout);
+    assert!(lines[2].starts_with("AMD Radeon RX 7900 XTX") && lines[2].ends_with("(dozen 1.2)"));
+    assert_eq!(lines[0].find("ID"), lines[1].find("1002:744c"));
+}
+
+#[test]
+fn json_has_each_drivers_report() {
+    let run = Folder::new().run(&["devices", "v3d 7.1", "--json"]);
+    let report = json!({
+        "driver": "v3dv",
+        "driver_version": "25.0.4",
+        "native": true,
+        "vulkan": "1.3.305",
+        "report_id": 38811,
+        "matrix_shape_source": null,
+    });
+    let model = json!({
+        "name": "V3D 7.1",
+        "vendor": "Broadcom",
+        "architecture": null,
+        "ids": ["14e4:55701c33"],
+        "drivers": [report],
+    });
+    assert_eq!(serde_json::from_str::<Value>(&run.stdout).unwrap(), json!([model]));
+}
+
+#[test]
+fn no_match_is_a_no_with_the_nearest() {
+    let run = Folder::new().run(&["devices", "rtx6090\x1b", "--json"]);
+    run.assert_says(1, "RTX 5090");
+    assert_eq!((run.stdout.as_str(), run.stderr.contains('\x1b')), ("[]\n", false));
+}
