@@ -1,6 +1,7 @@
 //! The library's workloads. `cargo run --release --bin compare` runs them and prints the ratios.
 
 mod attributes;
+mod devices;
 mod interning;
 mod strings;
 
@@ -18,6 +19,7 @@ fn main() {
     interning::bench(&mut criterion);
     strings::bench(&mut criterion);
     attributes::bench(&mut criterion);
+    devices::bench(&mut criterion);
     criterion.final_summary();
 }
 

@@ -20,14 +20,21 @@ pub(crate) struct Race {
 pub(crate) fn measure() -> Result<Vec<Race>> {
     cargo(&["build", "--release", "--package", "spirv-target-cli"])?;
     fs::write(scratch()?.join("attributes.mlir"), attributes(10_000))?;
-    Ok(vec![Race {
-        workload: "`print`, 10,000 attributes",
-        ours: ours(&["print", "attributes.mlir"])?,
-        peer_name: "`mlir-opt-22`",
-        peer: best(
-            Command::new("mlir-opt-22").args(["--mlir-print-local-scope", "attributes.mlir"]),
-        )?,
-    }])
+    let mlir_opt = |arguments: &[&str]| best(Command::new("mlir-opt-22").args(arguments));
+    Ok(vec![
+        Race {
+            workload: "`print`, 10,000 attributes",
+            ours: ours(&["print", "attributes.mlir"])?,
+            peer_name: "`mlir-opt-22`",
+            peer: mlir_opt(&["--mlir-print-local-scope", "attributes.mlir"])?,
+        },
+        Race {
+            workload: "`resolve rtx4090`",
+            ours: ours(&["resolve", "rtx4090"])?,
+            peer_name: "Our `--version`",
+            peer: ours(&["--version"])?,
+        },
+    ])
 }
 
 /// Modules with a distinct target environment each.

@@ -20,6 +20,8 @@ const WORKLOADS: &[(&str, &str)] = &[
     ("allows", "`allows`"),
     ("parse", "Parse"),
     ("print", "Print"),
+    ("resolve_id", "Resolve an ID again"),
+    ("resolve_name", "Resolve a name again"),
     ("new_context", "Make and drop an empty context"),
 ];
 

@@ -88,7 +88,14 @@ impl Property {
 
     /// Whether zero is what a tool writes when it did not ask, since no device can have it.
     pub(super) fn zero_is_unknown(self) -> bool {
-        self.better() == Better::Higher || self == Self::MinSubgroupSize
+        // Vulkan 1.1 requires basic subgroup operations in the compute stage.
+        let is_required = matches!(
+            self,
+            Self::MinSubgroupSize
+                | Self::SubgroupSupportedOperations
+                | Self::SubgroupSupportedStages
+        );
+        is_required || self.better() == Better::Higher
     }
 
     /// What holds of both values, and what either promises.

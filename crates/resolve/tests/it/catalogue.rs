@@ -168,3 +168,11 @@ fn mlir_loads_every_entry_and_profile() {
     let printed = stdout_of(&mut Command::new("mlir-opt-22"), text);
     assert_eq!(printed.matches("#spirv.target_env<").count(), envs.len());
 }
+
+/// The Adreno 750's newest reports give no subgroup operations at all, which Vulkan 1.1 forbids.
+#[test]
+fn a_mask_that_no_device_can_have_is_unknown_and_not_false() {
+    let resolver = Resolver::new(Context::global());
+    let unknown = resolver.find("adreno750").unwrap().unknown_capabilities();
+    assert!(unknown.contains(Capability::GroupNonUniformArithmetic));
+}
