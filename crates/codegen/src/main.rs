@@ -5,6 +5,7 @@ mod grammar;
 mod mlir;
 mod names;
 mod output;
+mod processors;
 mod profiles;
 mod vulkan;
 
@@ -26,6 +27,8 @@ enum Tables {
     Catalogue(catalogue::Inputs),
     /// Capabilities, extensions, scopes and storage classes, for `attr`.
     Names(names::Inputs),
+    /// AMD processors and their subtarget features, for `amdgpu`.
+    Processors(processors::Inputs),
     /// Vulkan's features and extensions, and the SPIR-V that they enable, for `resolve`.
     Vulkan(vulkan::Inputs),
     /// The Khronos, Android and LunarG profiles, for `resolve`.
@@ -37,6 +40,7 @@ fn main() -> Result<()> {
     let files = match arguments.tables {
         Tables::Catalogue(inputs) => catalogue::generate(&inputs)?,
         Tables::Names(inputs) => names::generate(&inputs)?,
+        Tables::Processors(inputs) => processors::generate(&inputs)?,
         Tables::Vulkan(inputs) => vulkan::generate(&inputs)?,
         Tables::Profiles(inputs) => profiles::generate(&inputs)?,
     };

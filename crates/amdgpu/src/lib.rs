@@ -1,0 +1,41 @@
+//! AMD GPUs as LLVM 22 models them, without linking LLVM.
+//!
+//! A [`Subtarget`] is a [`Processor`] with an OS and features. Its queries take a [`Function`],
+//! which holds the attributes that LLVM would read from the IR.
+
+#![no_std]
+
+extern crate alloc;
+
+mod error;
+mod explain;
+mod features;
+mod flag;
+mod function;
+#[rustfmt::skip]
+mod generated;
+mod kernarg;
+mod occupancy;
+mod processor;
+mod registers;
+mod subtarget;
+mod target_id;
+mod triple;
+mod warning;
+mod workgroup;
+
+pub use error::{TargetError, TargetErrorKind};
+pub use explain::{Axis, Change, Explanation, Gain, Limit, Resident, Step};
+pub use flag::Flag;
+pub use function::{
+    Bounds, CallingConvention, CodeObjectVersion, Dimension, DynamicVgprBlock, Function,
+    ImplicitArguments, WavesRequest,
+};
+pub use kernarg::{ArgumentType, KernargError, KernargLayout};
+pub use occupancy::{Occupancy, Resource, ResourceError};
+pub use processor::{Generation, Processor};
+pub use registers::{RegisterFile, Registers};
+pub use subtarget::{DwarfFlavour, Subtarget};
+pub use target_id::{Setting, TargetId};
+pub use triple::{Architecture, Os, Triple};
+pub use warning::{DropReason, Warning};

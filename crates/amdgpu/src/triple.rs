@@ -1,0 +1,109 @@
+//! Target triples.
+
+use core::fmt;
+use core::str::FromStr;
+
+use crate::{TargetError, TargetErrorKind};
+
+/// What the model needs of a target triple such as `amdgcn-amd-amdhsa`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Triple {
+    /// The instruction set.
+    pub architecture: Architecture,
+    /// The run-time environment.
+    pub os: Os,
+}
+
+/// One of LLVM's two AMD GPU back ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Architecture {
+    /// The VLIW processors, from R600 to Northern Islands.
+    R600,
+    /// GCN and everything after it.
+    Amdgcn,
+}
+
+/// The run-time environment, which decides how kernels receive their arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Os {
+    /// None named, as in `amdgcn--`.
+    Unknown,
+    /// HSA, which ROCm uses.
+    AmdHsa,
+    /// AMD's Platform Abstraction Library.
+    AmdPal,
+    /// Mesa.
+    Mesa3d,
+}
+
+impl Triple {
+    /// The triple with these parts.
+    pub const fn new(architecture: Architecture, os: Os) -> Self {
+        Self { architecture, os }
+    }
+}
+
+impl Architecture {
+    /// The first word of a triple.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::R600 => "r600",
+            Self::Amdgcn => "amdgcn",
+        }
+    }
+}
+
+impl Os {
+    pub(crate) const ALL: [Self; 4] = [Self::Unknown, Self::AmdHsa, Self::AmdPal, Self::Mesa3d];
+
+    /// The third word of a triple.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Unknown => "unknown",
+            Self::AmdHsa => "amdhsa",
+            Self::AmdPal => "amdpal",
+            Self::Mesa3d => "mesa3d",
+        }
+    }
+}
+
+impl FromStr for Triple {
+    type Err = TargetError;
+
+    /// Reads `ARCH[-VENDOR[-OS[-ENVIRONMENT]]]`; as in llc, the vendor may be left out.
+    ///
+    /// LLVM takes a misspelt OS for none, which moves every kernel argument. It is refused here.
+    fn from_str(text: &str) -> Result<Self, TargetError> {
+        let mut words = text.splitn(4, '-');
+        let architecture = match words.next().unwrap_or_default() {
+            "r600" => Architecture::R600,
+            "amdgcn" => Architecture::Amdgcn,
+            word => return Err(TargetError::new(TargetErrorKind::UnknownArchitecture, text, word)),
+        };
+        let named = |word: &str| {
+            let unversioned = |rest: &str| rest.bytes().all(|b| b.is_ascii_digit() || b == b'.');
+            Os::ALL.into_iter().find(|os| word.strip_prefix(os.name()).is_some_and(unversioned))
+        };
+        let vendor = words.next().and_then(named).filter(|os| *os != Os::Unknown);
+        let os = match (vendor, words.next()) {
+            (Some(os), _) => os,
+            (None, None | Some("" | "none")) => Os::Unknown,
+            (None, Some(word)) => named(word)
+                .ok_or_else(|| TargetError::new(TargetErrorKind::UnknownOs, text, word))?,
+        };
+        Ok(Self { architecture, os })
+    }
+}
+
+impl fmt::Display for Triple {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let vendor = match self.os {
+            Os::Unknown => "unknown",
+            Os::AmdHsa | Os::AmdPal => "amd",
+            Os::Mesa3d => "mesa",
+        };
+        write!(f, "{}-{vendor}-{}", self.architecture.name(), self.os.name())
+    }
+}
