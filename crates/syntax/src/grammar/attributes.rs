@@ -16,12 +16,12 @@ macro_rules! fields {
         $(let mut $name = None;)*
         let mut more = !$reader.lexer.eat(b'>');
         while more {
-            match $reader.lexer.word() {
-                $(Some(stringify!($name)) if $name.is_none() => {
-                    $reader.expect(b'=')?;
-                    $name = Some($value?);
-                })*
-                word => return Err($reader.refused_field(word, &[$(stringify!($name)),*])),
+            $(if $name.is_none() && $reader.lexer.eat_word(stringify!($name)) {
+                $reader.expect(b'=')?;
+                $name = Some($value?);
+            } else)* {
+                let word = $reader.lexer.word();
+                return Err($reader.refused_field(word, &[$(stringify!($name)),*]));
             }
             more = $reader.continues_before(b'>')?;
         }

@@ -56,8 +56,12 @@ impl Literal<'_> {
 }
 
 impl<'a> Reader<'a, '_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn i32(&mut self) -> Result<i32, Error> {
+        self.lexer.small_decimal().map_or_else(|| self.unusual_i32(), |value| Ok(value as i32))
+    }
+
+    fn unusual_i32(&mut self) -> Result<i32, Error> {
         if let Some(truth) = self.truth() {
             return Ok(-i32::from(truth));
         }
@@ -75,7 +79,12 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn u32(&mut self) -> Result<u32, Error> {
+        self.lexer.small_decimal().map_or_else(|| self.unusual_u32(), Ok)
+    }
+
+    fn unusual_u32(&mut self) -> Result<u32, Error> {
         if let Some(truth) = self.truth() {
             return Ok(if truth { u32::MAX } else { 0 });
         }
@@ -111,8 +120,21 @@ impl<'a> Reader<'a, '_> {
 
     /// Reads an integer attribute: `128`, `128 : i32` or `true`. Gives `None`, having read nothing,
     /// if something else is next.
-    #[inline]
+    #[inline(always)]
     pub(super) fn typed_int(&mut self) -> Result<Option<TypedInt>, Error> {
+        let mut after = self.lexer.clone();
+        let usual = after.small_decimal().and_then(|value| match after.eat(b':') {
+            true => after.eat_word("i32").then_some(TypedInt::i32(value as i32)),
+            false => Some(TypedInt::i64(value.into())),
+        });
+        if usual.is_none() {
+            return self.unusual_typed_int();
+        }
+        self.lexer = after;
+        Ok(usual)
+    }
+
+    fn unusual_typed_int(&mut self) -> Result<Option<TypedInt>, Error> {
         if !self.at_number() {
             return Ok(self.truth().and_then(|truth| TypedInt::new(truth.into(), ScalarType::I1)));
         }

@@ -152,8 +152,34 @@ impl<'a> Lexer<'a> {
         found
     }
 
+    /// Reads this bare word if it is next. Comparing it whole is faster than finding its end.
+    #[inline(always)]
+    pub(crate) fn eat_word(&mut self, word: &str) -> bool {
+        self.next_byte();
+        let found = self.rest().starts_with(word.as_bytes()) && !self.is_at(word.len(), WORD);
+        if found {
+            self.offset += word.len();
+        }
+        found
+    }
+
+    /// Reads a decimal integer of up to eight digits if one is next, which is nearly every number.
+    #[inline(always)]
+    pub(crate) fn small_decimal(&mut self) -> Option<u32> {
+        self.next_byte().filter(u8::is_ascii_digit)?;
+        let mut value = 0;
+        for (len, &byte) in self.rest().iter().take(9).enumerate() {
+            if !is(byte, WORD) {
+                self.offset += len;
+                return Some(value);
+            }
+            value = 10 * value + char::from(byte).to_digit(10)?;
+        }
+        None
+    }
+
     /// Reads a bare word if one is next.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn word(&mut self) -> Option<&'a str> {
         self.next_byte().filter(|&byte| is(byte, WORD_START))?;
         let start = self.offset;
