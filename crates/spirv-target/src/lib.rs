@@ -25,12 +25,21 @@
 //!
 //! | Feature | Adds |
 //! | --- | --- |
+//! | `amdgpu` | `amdgpu`: AMD processors, occupancy and source checks, as LLVM models them |
+//! | `mir` | `amdgpu::mir`: the `machineFunctionInfo` blocks of MIR files |
 //! | `resolve` | `resolve`: targets from device names, IDs, reports and profiles |
 //! | `live` | `resolve::live`: the Vulkan devices of this machine |
+//! | `lower` | `lower`: the boundary of a kernel for each back end, within a target's limits |
 //! | `serde` | Handles and names serialise as their canonical text; `syntax::serde` reads handles back |
 //! | `spirv` | Conversions to and from the types of the `spirv` crate |
 
+#[cfg(feature = "amdgpu")]
+#[doc(inline)]
+pub use spirv_target_amdgpu as amdgpu;
 pub use spirv_target_attr::*;
+#[cfg(feature = "lower")]
+#[doc(inline)]
+pub use spirv_target_lower as lower;
 #[cfg(feature = "resolve")]
 #[doc(inline)]
 pub use spirv_target_resolve as resolve;

@@ -1,0 +1,44 @@
+//! Lowers the boundary of a GPU function, and refuses kernels that do not fit their target.
+//!
+//! Describe a [`Function`], and [`lower`] gives its [`Boundary`] as data: flattened parameters,
+//! buffers and attributes. The body belongs to the caller.
+//!
+//! ```
+//! use spirv_target_attr::{Context, ScalarType};
+//! use spirv_target_lower::{Attribution, Function, MemRef, Options, Target, lower};
+//!
+//! let sum = Function::kernel("sum")
+//!     .with_argument("data", MemRef::dynamic(1, ScalarType::F32))
+//!     .with_attribution(Attribution::workgroup("tile", [256], ScalarType::F32))
+//!     .with_block_size([256, 1, 1]);
+//!
+//! let boundary = lower(&sum, &Options::rocdl(), Target::NONE)?;
+//! assert_eq!((boundary.parameters.len(), boundary.workgroup_bytes), (5, 1024));
+//!
+//! let small = Context::global().default_target_env();
+//! let refusal = lower(&sum, &Options::rocdl(), small).unwrap_err();
+//! assert_eq!(refusal.errors[0].to_string(), "256 invocations along x; this target allows 128");
+//! # Ok::<(), spirv_target_lower::Refusal>(())
+//! ```
+
+mod attribute;
+mod boundary;
+mod error;
+mod function;
+mod lowering;
+pub mod manifest;
+mod options;
+mod target;
+mod types;
+
+pub use attribute::{Attribute, AttributeValue};
+pub use boundary::{Binding, Boundary, Buffer, Parameter, Role};
+pub use error::{DropReason, Error, ErrorKind, Part, Refusal, Warning, WarningKind};
+pub use function::{Argument, Attribution, EntryPoint, Function, FunctionResult};
+pub use lowering::lower;
+pub use options::{AddressSpaces, Backend, CallingConvention, Options};
+pub use target::Target;
+pub use types::{Extent, LlvmType, MemRef, MemorySpace, Strided, Type};
+
+/// How deep a type may nest. Each dimension of a vector counts as a level.
+pub const MAX_TYPE_DEPTH: usize = 64;

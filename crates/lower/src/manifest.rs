@@ -1,0 +1,241 @@
+//! What a runtime must know to launch a kernel, as data and as JSON.
+
+use serde::{Deserialize, Serialize};
+use spirv_target_amdgpu::{self as amdgpu, Registers, Subtarget};
+
+use crate::{Backend, Binding, Boundary, ErrorKind, Part, Refusal, Role};
+
+/// The version that is written. It rises only when a key goes or changes its meaning.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// The kernels of one file or module.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Manifest {
+    /// [`FORMAT_VERSION`]
+    pub format_version: u32,
+    /// The kernels.
+    pub kernels: Vec<Kernel>,
+}
+
+/// How to launch one kernel.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Kernel {
+    /// The symbol.
+    pub name: String,
+    /// The `gpu.module` that holds it, if it came from MLIR.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub module: Option<String>,
+    /// The back end, which decides how the arguments are passed.
+    pub backend: Backend,
+    /// The bits of each offset, size, stride and rank.
+    pub index_width: u32,
+    /// The invocations that a workgroup must have.
+    pub block_size: Option<[u32; 3]>,
+    /// The workgroups that a launch must have.
+    pub grid_size: Option<[u32; 3]>,
+    /// The workgroups that a cluster must have.
+    pub cluster_size: Option<[u32; 3]>,
+    /// The invocations that a subgroup must have.
+    pub subgroup_size: Option<u32>,
+    /// The flattened arguments, in the order that they are passed.
+    pub arguments: Vec<Argument>,
+    /// The workgroup memory, with padding.
+    pub workgroup_bytes: u64,
+    /// Each buffer's share of it.
+    pub workgroup_buffers: Vec<WorkgroupBuffer>,
+    /// What is known of it on an AMD processor.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub amdgpu: Option<Amdgpu>,
+}
+
+/// One flattened argument.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Argument {
+    /// The name of the argument or the workgroup buffer that it comes from.
+    pub name: String,
+    /// The position of that among the arguments, or for [`Role::Workgroup`] among the buffers.
+    pub source: usize,
+    /// Which piece of that it is.
+    #[serde(flatten)]
+    pub role: Role,
+    /// The type: as LLVM IR spells it, or for a binding as MLIR spells the argument's.
+    #[serde(rename = "type")]
+    pub ty: String,
+    /// Where it goes.
+    #[serde(flatten)]
+    pub place: Place,
+}
+
+/// Where an argument goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Place {
+    /// In the block of parameters.
+    Bytes {
+        /// From the start of the block.
+        offset: u64,
+        /// With the type's own padding.
+        size: u64,
+        /// What the offset is a multiple of.
+        alignment: u64,
+    },
+    /// In a descriptor set.
+    Binding(Binding),
+}
+
+/// A workgroup attribution.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct WorkgroupBuffer {
+    /// The name.
+    pub name: String,
+    /// The size.
+    pub bytes: u64,
+    /// The alignment.
+    pub alignment: u64,
+}
+
+/// A kernel on an AMD processor.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Amdgpu {
+    /// The target ID, such as `gfx942`.
+    pub processor: String,
+    /// The invocations in a wave.
+    pub wave_size: u32,
+    /// `.kernarg_segment_size`, with all of the implicit arguments.
+    pub kernarg_size: u32,
+    /// The bytes of the explicit arguments.
+    pub explicit_kernarg_size: u32,
+    /// `.kernarg_segment_align`
+    pub kernarg_alignment: u32,
+    /// The most waves per EU that the block size and the LDS allow. Registers can only lower it.
+    pub occupancy_bound: u32,
+}
+
+/// Why text is not a manifest.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadError {
+    /// It is not JSON, or not of this shape.
+    #[error("not a launch manifest: {0}")]
+    Malformed(#[from] serde_json::Error),
+    /// It has a format version that this library does not read.
+    #[error("the manifest has format version {0}; only version {FORMAT_VERSION} can be read")]
+    Version(u32),
+}
+
+impl Manifest {
+    /// A manifest of these kernels.
+    pub fn new(kernels: impl IntoIterator<Item = Kernel>) -> Self {
+        Self { format_version: FORMAT_VERSION, kernels: kernels.into_iter().collect() }
+    }
+
+    /// Reads a manifest. Keys that it does not know are passed over.
+    pub fn from_json(text: &str) -> Result<Self, ReadError> {
+        #[derive(Deserialize)]
+        struct Header {
+            format_version: u32,
+        }
+        let text = text.trim_start_matches('\u{feff}');
+        match serde_json::from_str::<Header>(text)?.format_version {
+            FORMAT_VERSION => Ok(serde_json::from_str(text)?),
+            other => Err(ReadError::Version(other)),
+        }
+    }
+
+    /// The manifest as indented JSON.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self)
+            .expect("a manifest holds only strings, numbers and lists")
+    }
+}
+
+impl Boundary<'_> {
+    /// The manifest's entry for this kernel.
+    ///
+    /// It fails for a device function, and for parameters that are opaque or too large.
+    pub fn manifest(&self) -> Result<Kernel, Refusal> {
+        let function = self.function;
+        let refuse = |part, kind| Refusal::new(function, part, kind);
+        if !function.is_kernel {
+            let reason = "is not a kernel, so it cannot be launched".to_owned();
+            return Err(refuse(Part::Function, ErrorKind::Unsupported(reason)));
+        }
+        let (mut arguments, mut layouts) = (Vec::new(), Vec::new());
+        let mut end = self.processor.map_or(0, |it| u64::from(it.explicit_kernarg_offset()));
+        let start = end;
+        for parameter in &self.parameters {
+            let part = parameter.source;
+            let (Part::Argument(source) | Part::Workgroup(source)) = part else { continue };
+            let (ty, place) = if let Some(binding) = parameter.binding {
+                (function.arguments[source].ty.to_string(), Place::Binding(binding))
+            } else {
+                let layout = self.options.layout(&parameter.ty);
+                let layout = layout.ok_or_else(|| refuse(part, ErrorKind::OpaqueType))?;
+                let (size, alignment) = (layout.size(), layout.align());
+                let offset = start + (end - start).next_multiple_of(alignment);
+                end = offset.saturating_add(size);
+                if end > u32::MAX.into() {
+                    return Err(refuse(part, ErrorKind::TooLarge));
+                }
+                layouts.push(layout);
+                (parameter.ty.to_string(), Place::Bytes { offset, size, alignment })
+            };
+            let name = self.source_name(parameter).to_owned();
+            arguments.push(Argument { name, source, role: parameter.role, ty, place });
+        }
+        let amdgpu = self.processor.map(|processor| {
+            self.on_processor(&processor, layouts)
+                .ok_or_else(|| refuse(Part::Function, ErrorKind::TooLarge))
+        });
+        let buffers =
+            function.workgroup.iter().zip(&self.workgroup).map(|(attribution, buffer)| {
+                let name = attribution.name.clone();
+                WorkgroupBuffer { name, bytes: buffer.bytes, alignment: buffer.alignment }
+            });
+        Ok(Kernel {
+            name: function.name.clone(),
+            module: None,
+            backend: self.options.backend,
+            index_width: self.options.index_width,
+            block_size: self.block_size,
+            grid_size: self.grid_size,
+            cluster_size: self.cluster_size,
+            subgroup_size: self.subgroup_size,
+            arguments,
+            workgroup_bytes: self.workgroup_bytes,
+            workgroup_buffers: buffers.collect(),
+            amdgpu: amdgpu.transpose()?,
+        })
+    }
+
+    fn on_processor(
+        &self,
+        processor: &Subtarget,
+        layouts: Vec<amdgpu::ArgumentType>,
+    ) -> Option<Amdgpu> {
+        let mut kernel = amdgpu::Function::kernel().with_lds(self.workgroup_bytes.try_into().ok()?);
+        let (least, most) = self.flat_workgroup_size();
+        kernel = kernel.with_flat_workgroup_size(least, most);
+        let kernarg = processor.kernarg_layout(&kernel, layouts).ok()?;
+        let occupancy = processor.occupancy(&kernel, Registers::default()).ok()?;
+        Some(Amdgpu {
+            processor: processor.target_id().to_string(),
+            wave_size: processor.wave_size(),
+            kernarg_size: kernarg.segment_size,
+            explicit_kernarg_size: kernarg.explicit_size,
+            kernarg_alignment: kernarg.segment_align,
+            occupancy_bound: occupancy.waves,
+        })
+    }
+
+    /// The least and the most invocations that an AMD kernel is compiled for.
+    pub(crate) fn flat_workgroup_size(&self) -> (u32, u32) {
+        self.block_size.map(|size| size.iter().product()).map_or((1, 1024), |total| (total, total))
+    }
+}

@@ -1,0 +1,333 @@
+//! The types that a function is described with, and the LLVM types that they become.
+
+use std::fmt;
+
+use spirv_target_attr::{ScalarType, StorageClass};
+
+/// The type of an argument, a result or an element. `Display` gives MLIR's spelling.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Type {
+    /// An integer, a float or `index`.
+    Scalar(ScalarType),
+    /// A vector of any rank: its shape, then its element.
+    Vector(Vec<u32>, ScalarType),
+    /// A complex number with parts of this type.
+    Complex(ScalarType),
+    /// A ranked memref.
+    MemRef(Box<MemRef>),
+    /// A memref whose rank is known only at run time: its element, then its memory space.
+    UnrankedMemRef(Box<Type>, MemorySpace),
+    /// An LLVM type, which is passed as it is.
+    Llvm(LlvmType),
+}
+
+/// A size, a stride or an offset, in elements. `None` is known only at run time: MLIR's `?`.
+pub type Extent = Option<i64>;
+
+/// A ranked view of memory.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct MemRef {
+    /// The size of each dimension.
+    pub shape: Vec<Extent>,
+    /// The type of the elements.
+    pub element: Type,
+    /// Where the elements lie. `None` is row-major with no gaps.
+    pub layout: Option<Strided>,
+    /// The memory that holds them.
+    pub space: MemorySpace,
+}
+
+/// The layout that puts element `i` at `offset + i · strides`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Strided {
+    /// One stride for each dimension.
+    pub strides: Vec<Extent>,
+    /// The position of the first element.
+    pub offset: Extent,
+}
+
+/// The memory space of a memref.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MemorySpace {
+    /// None is written.
+    #[default]
+    Unspecified,
+    /// `#gpu.address_space<global>`
+    Global,
+    /// `#gpu.address_space<workgroup>`
+    Workgroup,
+    /// `#gpu.address_space<private>`
+    Private,
+    /// An LLVM address space.
+    Number(u32),
+    /// `#amdgpu.address_space<fat_raw_buffer>`, for ROCDL only.
+    FatRawBuffer,
+    /// `#amdgpu.address_space<buffer_rsrc>`, for ROCDL only.
+    BufferResource,
+    /// `#amdgpu.address_space<fat_structured_buffer>`, for ROCDL only.
+    FatStructuredBuffer,
+    /// `#spirv.storage_class`, for Vulkan and OpenCL only.
+    StorageClass(StorageClass),
+}
+
+/// A type of LLVM IR. `Display` gives that spelling, and [`mlir`](Self::mlir) the LLVM dialect's.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum LlvmType {
+    /// An integer of this many bits.
+    Integer(u32),
+    /// `f16`, `bf16`, `f32`, `f64`, `f80` or `f128`.
+    Float(ScalarType),
+    /// A pointer into this address space.
+    Pointer(u32),
+    /// A vector of this many integers, floats or pointers.
+    Vector(u32, Box<LlvmType>),
+    /// An array of this many elements.
+    Array(u64, Box<LlvmType>),
+    /// A struct.
+    Struct(Vec<LlvmType>),
+    /// A struct with no padding.
+    PackedStruct(Vec<LlvmType>),
+    /// Any other type, as MLIR spells it. It has no size and no spelling in LLVM IR.
+    Opaque(String),
+}
+
+impl Type {
+    /// A vector with one dimension.
+    pub fn vector(length: u32, element: ScalarType) -> Self {
+        Self::Vector(vec![length], element)
+    }
+
+    /// An LLVM pointer into this address space.
+    pub fn pointer(address_space: u32) -> Self {
+        Self::Llvm(LlvmType::Pointer(address_space))
+    }
+
+    /// A memref of unknown rank.
+    pub fn unranked(element: impl Into<Type>, space: MemorySpace) -> Self {
+        Self::UnrankedMemRef(Box::new(element.into()), space)
+    }
+
+    /// The ranked memref that this is, if it is one.
+    pub fn as_memref(&self) -> Option<&MemRef> {
+        if let Self::MemRef(memref) = self { Some(memref) } else { None }
+    }
+}
+
+impl MemRef {
+    /// A memref whose sizes are all known.
+    pub fn new(shape: impl IntoIterator<Item = i64>, element: impl Into<Type>) -> Self {
+        Self::shaped(shape.into_iter().map(Some), element)
+    }
+
+    /// A memref whose sizes are all known only at run time.
+    pub fn dynamic(rank: usize, element: impl Into<Type>) -> Self {
+        Self::shaped(vec![None; rank], element)
+    }
+
+    /// A memref with sizes of both sorts.
+    pub fn shaped(shape: impl IntoIterator<Item = Extent>, element: impl Into<Type>) -> Self {
+        let (shape, element) = (shape.into_iter().collect(), element.into());
+        Self { shape, element, layout: None, space: MemorySpace::Unspecified }
+    }
+
+    /// The same memref with a strided layout.
+    #[must_use]
+    pub fn strided(self, strides: impl IntoIterator<Item = Extent>, offset: Extent) -> Self {
+        Self { layout: Some(Strided { strides: strides.into_iter().collect(), offset }), ..self }
+    }
+
+    /// The same memref in a memory space.
+    #[must_use]
+    pub fn in_space(self, space: MemorySpace) -> Self {
+        Self { space, ..self }
+    }
+
+    /// The layout, worked out from the shape if none is given. A stride that overflows is `None`.
+    pub fn strides_and_offset(&self) -> Strided {
+        self.layout.clone().unwrap_or_else(|| {
+            let mut strides = vec![Some(1_i64); self.shape.len()];
+            for outer in (1..strides.len()).rev() {
+                let inner = strides[outer].zip(self.shape[outer]);
+                strides[outer - 1] = inner.and_then(|(stride, size)| stride.checked_mul(size));
+            }
+            Strided { strides, offset: Some(0) }
+        })
+    }
+
+    /// Whether the sizes, the strides and the offset are all known.
+    pub fn is_static(&self) -> bool {
+        let known = |extents: &[Extent]| extents.iter().all(Option::is_some);
+        known(&self.shape)
+            && self.layout.as_ref().is_none_or(|it| known(&it.strides) && it.offset.is_some())
+    }
+}
+
+impl LlvmType {
+    /// The LLVM dialect's spelling, such as `!llvm.array<4 x ptr<1>>`.
+    pub fn mlir(&self) -> impl fmt::Display {
+        InMlir { ty: self, is_nested: false }
+    }
+}
+
+impl From<ScalarType> for Type {
+    fn from(scalar: ScalarType) -> Self {
+        Self::Scalar(scalar)
+    }
+}
+
+impl From<MemRef> for Type {
+    fn from(memref: MemRef) -> Self {
+        Self::MemRef(Box::new(memref))
+    }
+}
+
+impl From<LlvmType> for Type {
+    fn from(ty: LlvmType) -> Self {
+        Self::Llvm(ty)
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Scalar(scalar) => scalar.fmt(f),
+            Self::Vector(shape, element) => {
+                f.write_str("vector<")?;
+                shape.iter().try_for_each(|size| write!(f, "{size}x"))?;
+                write!(f, "{element}>")
+            }
+            Self::Complex(part) => write!(f, "complex<{part}>"),
+            Self::MemRef(memref) => memref.fmt(f),
+            Self::UnrankedMemRef(element, MemorySpace::Unspecified) => {
+                write!(f, "memref<*x{element}>")
+            }
+            Self::UnrankedMemRef(element, space) => write!(f, "memref<*x{element}, {space}>"),
+            Self::Llvm(ty) => ty.mlir().fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for MemRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("memref<")?;
+        self.shape.iter().try_for_each(|&size| write!(f, "{}x", OrUnknown(size)))?;
+        self.element.fmt(f)?;
+        if let Some(Strided { strides, offset }) = &self.layout {
+            write!(f, ", strided<[{}]", Commas(strides.iter().copied().map(OrUnknown)))?;
+            if *offset != Some(0) {
+                write!(f, ", offset: {}", OrUnknown(*offset))?;
+            }
+            f.write_str(">")?;
+        }
+        if self.space != MemorySpace::Unspecified {
+            write!(f, ", {}", self.space)?;
+        }
+        f.write_str(">")
+    }
+}
+
+impl fmt::Display for MemorySpace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Unspecified => "the default memory space",
+            Self::Global => "#gpu.address_space<global>",
+            Self::Workgroup => "#gpu.address_space<workgroup>",
+            Self::Private => "#gpu.address_space<private>",
+            Self::Number(number) => return number.fmt(f),
+            Self::FatRawBuffer => "#amdgpu.address_space<fat_raw_buffer>",
+            Self::BufferResource => "#amdgpu.address_space<buffer_rsrc>",
+            Self::FatStructuredBuffer => "#amdgpu.address_space<fat_structured_buffer>",
+            Self::StorageClass(class) => return write!(f, "#spirv.storage_class<{class}>"),
+        })
+    }
+}
+
+impl fmt::Display for LlvmType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Integer(bits) => write!(f, "i{bits}"),
+            Self::Float(float) => match float_name(*float) {
+                Some(name) => f.write_str(name),
+                None => float.fmt(f),
+            },
+            Self::Pointer(0) => f.write_str("ptr"),
+            Self::Pointer(space) => write!(f, "ptr addrspace({space})"),
+            Self::Vector(length, element) => write!(f, "<{length} x {element}>"),
+            Self::Array(length, element) => write!(f, "[{length} x {element}]"),
+            Self::Struct(fields) => write!(f, "{{ {} }}", Commas(fields.iter())),
+            Self::PackedStruct(fields) => write!(f, "<{{ {} }}>", Commas(fields.iter())),
+            Self::Opaque(text) => f.write_str(text),
+        }
+    }
+}
+
+/// LLVM's name for a float type, if it has that type.
+pub(crate) fn float_name(float: ScalarType) -> Option<&'static str> {
+    Some(match float {
+        ScalarType::F16 => "half",
+        ScalarType::BF16 => "bfloat",
+        ScalarType::F32 => "float",
+        ScalarType::F64 => "double",
+        ScalarType::F80 => "x86_fp80",
+        ScalarType::F128 => "fp128",
+        _ => return None,
+    })
+}
+
+/// Writes items with a comma between each two.
+pub(crate) struct Commas<I>(pub(crate) I);
+
+impl<I: Iterator<Item: fmt::Display> + Clone> fmt::Display for Commas<I> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (position, item) in self.0.clone().enumerate() {
+            f.write_str(if position == 0 { "" } else { ", " })?;
+            item.fmt(f)?;
+        }
+        Ok(())
+    }
+}
+
+struct OrUnknown(Extent);
+
+impl fmt::Display for OrUnknown {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Some(value) => value.fmt(f),
+            None => f.write_str("?"),
+        }
+    }
+}
+
+struct InMlir<'a> {
+    ty: &'a LlvmType,
+    /// Inside another type of the LLVM dialect, the dialect's name is left out.
+    is_nested: bool,
+}
+
+impl fmt::Display for InMlir<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let prefix = if self.is_nested { "" } else { "!llvm." };
+        let nested = |ty| InMlir { ty, is_nested: true };
+        match self.ty {
+            LlvmType::Integer(bits) => write!(f, "i{bits}"),
+            LlvmType::Float(float) => float.fmt(f),
+            LlvmType::Pointer(0) => write!(f, "{prefix}ptr"),
+            LlvmType::Pointer(space) => write!(f, "{prefix}ptr<{space}>"),
+            LlvmType::Vector(length, element) => write!(f, "vector<{length}x{}>", element.mlir()),
+            LlvmType::Array(length, element) => {
+                write!(f, "{prefix}array<{length} x {}>", nested(element))
+            }
+            LlvmType::Struct(fields) => {
+                write!(f, "{prefix}struct<({})>", Commas(fields.iter().map(nested)))
+            }
+            LlvmType::PackedStruct(fields) => {
+                write!(f, "{prefix}struct<packed ({})>", Commas(fields.iter().map(nested)))
+            }
+            LlvmType::Opaque(text) => f.write_str(text),
+        }
+    }
+}

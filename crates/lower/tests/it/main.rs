@@ -1,0 +1,1 @@
+//! Tests of the lowering, through its public interface.
