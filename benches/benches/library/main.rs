@@ -13,8 +13,8 @@ fn main() {
     let mut criterion = Criterion::default()
         .sample_size(10)
         .nresamples(2000)
-        .warm_up_time(Duration::from_millis(150))
-        .measurement_time(Duration::from_millis(500))
+        .warm_up_time(Duration::from_millis(80))
+        .measurement_time(Duration::from_millis(200))
         .configure_from_args();
     interning::bench(&mut criterion);
     strings::bench(&mut criterion);

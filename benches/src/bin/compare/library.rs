@@ -14,12 +14,33 @@ use crate::{cargo, heap, scratch};
 /// Nanoseconds or bytes, by workload and then by contestant.
 pub(crate) type Figures = BTreeMap<String, BTreeMap<String, f64>>;
 
+/// A shared machine has slow spells that outlast one benchmark, so everything is run this often.
+const PASSES: usize = 3;
+
 pub(crate) fn measure() -> Result<Figures> {
+    let program = scratch()?.join("mlir_peer");
+    link_with_mlir(&checkout().join("benches/mlir_peer.cpp"), &program);
+
     let mut figures = Figures::new();
     let mut record = |workload: &str, who: &str, figure: f64| {
-        figures.entry(workload.to_owned()).or_default().insert(who.to_owned(), figure);
+        let contestants = figures.entry(workload.to_owned()).or_default();
+        let best = contestants.entry(who.to_owned()).or_insert(figure);
+        *best = best.min(figure);
     };
+    for _ in 0..PASSES {
+        run_criterion(&mut record)?;
+        for line in stdout_of(&mut Command::new(&program), "").lines() {
+            let (workload, figure) = line.split_once(' ').context("expected two words")?;
+            record(workload, "MLIR", figure.parse()?);
+        }
+    }
+    for (who, bytes) in heap::bytes_per_entry() {
+        record("bytes_per_entry", who, bytes);
+    }
+    Ok(figures)
+}
 
+fn run_criterion(record: &mut impl FnMut(&str, &str, f64)) -> Result<()> {
     let results = scratch()?.join("criterion");
     // Results of an earlier run must not pass for this one's.
     fs::remove_dir_all(&results).ok();
@@ -33,19 +54,7 @@ pub(crate) fn measure() -> Result<Figures> {
             record(name("group_id")?, name("function_id")?, best_sample(&folder)? / elements);
         }
     }
-
-    let program = scratch()?.join("mlir_peer");
-    link_with_mlir(&checkout().join("benches/mlir_peer.cpp"), &program);
-    for line in stdout_of(&mut Command::new(program), "").lines() {
-        let (workload, figure) =
-            line.split_once(' ').context("expected a workload and a figure")?;
-        record(workload, "MLIR", figure.parse()?);
-    }
-
-    for (who, bytes) in heap::bytes_per_entry() {
-        record("bytes_per_entry", who, bytes);
-    }
-    Ok(figures)
+    Ok(())
 }
 
 /// MLIR's program reports its best round, so every contestant gets its best too.
