@@ -48,7 +48,9 @@ impl FeatureSet {
     }
 }
 
-pub(crate) fn of(architecture: Architecture) -> impl Iterator<Item = &'static FeatureRow> {
+pub(crate) fn of(
+    architecture: Architecture,
+) -> impl DoubleEndedIterator<Item = &'static FeatureRow> {
     FEATURES.iter().filter(move |row| row.architectures.contains(&architecture))
 }
 
@@ -59,8 +61,9 @@ pub(crate) fn edits(
 ) -> impl Iterator<Item = Result<Edit<'_>, TargetError>> {
     text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(move |item| {
         let name = item.strip_prefix(['+', '-']).unwrap_or(item);
+        // Of `DumpCode` and `dumpcode`, llc means the lower-case one, which sorts last.
         let row =
-            of(architecture).find(|row| row.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            of(architecture).rfind(|row| row.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
                 TargetError::new(TargetErrorKind::UnknownFeature(architecture), text, name)
             })?;
         Ok(Edit { feature: row.feature, on: !item.starts_with('-'), text: item })

@@ -30,7 +30,8 @@ pub struct KernargLayout {
     pub offsets: Vec<u32>,
     /// The bytes from the first explicit argument to the end of the last.
     pub explicit_size: u32,
-    /// The largest alignment of an explicit argument.
+    /// The largest alignment of an explicit argument. MIR's `maxKernArgAlign` is the larger of
+    /// this and [`Subtarget::implicit_kernarg_align`].
     pub explicit_align: u32,
     /// The bytes of implicit arguments.
     pub implicit_size: u32,

@@ -64,10 +64,17 @@ impl Subtarget {
         features.enable(Feature::promote_alloca);
         if id.processor.architecture() == Architecture::Amdgcn {
             use Feature::*;
-            let always = [load_store_opt, enable_ds128, enable_prt_strict_null];
-            let on_hsa = [flat_for_global, unaligned_access_mode, trap_handler];
-            let on_hsa = on_hsa.into_iter().filter(|_| os == Os::AmdHsa);
-            always.into_iter().chain(on_hsa).for_each(|feature| features.enable(feature));
+            let is_hsa = os == Os::AmdHsa;
+            let needs_flat = is_hsa || id.processor.generation() >= Generation::VolcanicIslands;
+            let defaults = [
+                (load_store_opt, true),
+                (enable_ds128, true),
+                (enable_prt_strict_null, true),
+                (unaligned_access_mode, is_hsa),
+                (trap_handler, is_hsa),
+                (flat_for_global, needs_flat && features.has(flat_address_space)),
+            ];
+            defaults.into_iter().filter(|row| row.1).for_each(|row| features.enable(row.0));
         }
         Self::derive(id, os, features)
     }
@@ -268,8 +275,12 @@ impl Subtarget {
             (false, true, true) => 16,
             (false, true, false) => 20,
         };
-        let assumed_lds = if isa_version.is_some() { 32768 } else { 0 };
-        let lds = LDS_SIZES.iter().rev().find(|row| has(row.0));
+        // If a feature string adds a second size, amdgcn takes the smaller and r600 the larger.
+        let lds_sizes = LDS_SIZES.iter().filter(|row| has(row.0)).map(|row| row.1);
+        let addressable_lds = match isa_version {
+            Some(_) => lds_sizes.min().unwrap_or(32768),
+            None => lds_sizes.max().unwrap_or(0),
+        };
         Self {
             id,
             os,
@@ -279,7 +290,7 @@ impl Subtarget {
             wave_size_log2,
             eus_per_cu_log2: if is_rdna && has(cumode) && !has(gfx1250_insts) { 1 } else { 2 },
             max_waves_per_eu,
-            addressable_lds: lds.map_or(assumed_lds, |row| row.1),
+            addressable_lds,
             registers: isa_version.map(|[major, ..]| {
                 RegisterFile::new(features, generation, major, max_waves_per_eu)
             }),

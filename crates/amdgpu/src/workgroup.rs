@@ -43,9 +43,12 @@ impl Subtarget {
         (size.saturating_sub(1) >> self.wave_size_log2()) + 1
     }
 
-    /// The waves that each EU must hold for one workgroup of this size to run.
+    /// The waves that each EU must hold for one workgroup of this size to run. On r600, LLVM
+    /// counts waves of 64 here, whatever the processor runs.
     pub fn waves_per_eu_for_workgroup(&self, size: u32) -> u32 {
-        self.waves_per_workgroup(size).div_ceil(self.eus_per_cu())
+        let waves =
+            if self.is_gcn() { self.waves_per_workgroup(size) } else { size.max(1).div_ceil(64) };
+        waves.div_ceil(self.eus_per_cu())
     }
 
     /// The workgroups of this size that the wave slots and barriers of a CU allow.
