@@ -1,5 +1,6 @@
 //! Writes the workspace's generated tables from the files named on the command line.
 
+mod builtins;
 mod catalogue;
 mod grammar;
 mod mlir;
@@ -23,6 +24,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Tables {
+    /// The AMDGPU builtins of clang and the features that gate them, for `amdgpu`.
+    Builtins(builtins::Inputs),
     /// The built-in devices, for `resolve`.
     Catalogue(catalogue::Inputs),
     /// Capabilities, extensions, scopes and storage classes, for `attr`.
@@ -38,6 +41,7 @@ enum Tables {
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
     let files = match arguments.tables {
+        Tables::Builtins(inputs) => builtins::generate(&inputs)?,
         Tables::Catalogue(inputs) => catalogue::generate(&inputs)?,
         Tables::Names(inputs) => names::generate(&inputs)?,
         Tables::Processors(inputs) => processors::generate(&inputs)?,

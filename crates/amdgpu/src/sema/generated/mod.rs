@@ -1,0 +1,6 @@
+//! Tables written by `spirv-target-codegen builtins`.
+
+#[rustfmt::skip]
+pub(super) mod builtins;
+#[rustfmt::skip]
+pub(super) mod features;
