@@ -1,0 +1,117 @@
+//! `spirv-target amdgpu call`
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use serde_json::json;
+use spirv_target::amdgpu::Subtarget;
+use spirv_target::amdgpu::sema::{Argument, Builtin, Caller, Finding};
+
+use super::cpu::{Cpu, refused};
+use super::findings::{self, Options};
+use crate::diagnostic::Diagnostic;
+use crate::json;
+use crate::output::Output;
+use crate::status::Status;
+
+/// Check a call to an AMDGCN builtin as clang does, and warn where the back end would fail
+#[derive(clap::Args)]
+#[command(after_help = "\
+An ARG is TYPE for a run-time value, or TYPE=VALUE or a bare number for a constant:
+  bool i8 u8 i16 u16 i32 u32 i64 u64 half f16 bf16 f32 f64   scalars
+  v4f32                vectors
+  global*i32           pointers: generic, global, local, constant, private or as7
+  rsrc texture         descriptors
+  complex struct       other values
+  str str=TEXT         a run-time string, a string literal
+
+Examples:
+  spirv-target amdgpu call gfx942 fence u32=5 str=workgroup
+  spirv-target amdgpu call gfx950 global_load_lds 'global*void' 'local*void' u32=16 i32=0 u32=0
+  spirv-target amdgpu call gfx1100/wave64 inverse_ballot_w64 u64
+
+Exit status: 0 clang accepts the call, 1 it refuses it or crashes, 2 it cannot be read.")]
+pub(super) struct Args {
+    #[command(flatten)]
+    cpu: Cpu,
+
+    /// The builtin's name, with or without `__builtin_amdgcn_`
+    builtin: String,
+
+    /// The arguments, apart or separated by spaces
+    #[arg(value_name = "ARG", allow_negative_numbers = true)]
+    arguments: Vec<String>,
+
+    #[command(flatten)]
+    options: Options,
+}
+
+/// The call on one line, for messages to point into.
+struct Call<'a> {
+    text: String,
+    arguments: Vec<Argument<'a>>,
+    spans: Vec<Range<usize>>,
+}
+
+pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
+    let (caller, call) = match caller(&args.cpu).and_then(|caller| Ok((caller, read(args)?))) {
+        Ok(both) => both,
+        Err(diagnostic) => return Ok(diagnostic.fail()),
+    };
+    let builtin = Builtin::from_name(&args.builtin);
+    let mut found = caller.check_call(&args.builtin, &call.arguments);
+    if let (None, [unknown]) = (builtin, &mut found[..]) {
+        let word = args.builtin.trim_start_matches(Builtin::PREFIX);
+        unknown.help = findings::did_you_mean(word, Builtin::all().map(Builtin::name));
+    }
+    let span = |finding: &Finding| Some(call.spans[finding.argument?].clone());
+    let status = args.options.show(&found, &call.text, span);
+
+    if args.options.json {
+        let value = json!({
+            "processor": caller.subtarget().processor().name(),
+            "verdict": findings::verdict(&found),
+            "builtin": builtin.map(|it| format!("{}{}", Builtin::PREFIX, it.name())),
+            "signature": builtin.map(|it| it.to_string()),
+            "requiredFeatures": builtin.map(|it| Vec::from_iter(it.required_features())),
+            "processors": builtin.map(|it| Vec::from_iter(it.processors().map(|cpu| cpu.name()))),
+            "findings": findings::to_json(&found),
+        });
+        json::write(out, &value)?;
+    } else if let (Some(builtin), Status::Yes) = (builtin, status) {
+        writeln!(out, "accepted: {builtin}")?;
+    }
+    Ok(status)
+}
+
+fn caller(cpu: &Cpu) -> Result<Caller, Diagnostic> {
+    let subtarget = match cpu.argument.to_str().and_then(|name| name.strip_suffix("/wave64")) {
+        Some(name) => {
+            let wave64 = "+wavefrontsize64";
+            let plain: Subtarget = name.parse().map_err(|error| refused(&cpu.argument, &error))?;
+            plain.with_features(wave64).map_err(|error| refused(wave64.as_ref(), &error))?
+        }
+        None => cpu.without_features()?,
+    };
+    let features = cpu.features();
+    Caller::new(subtarget)
+        .with_features(&features)
+        .map_err(|error| refused(features.as_ref(), &error))
+}
+
+fn read(args: &Args) -> Result<Call<'_>, Diagnostic> {
+    let words: Vec<_> = args.arguments.iter().flat_map(|text| text.split_whitespace()).collect();
+    let text = format!("{} {}", args.builtin, words.join(" "));
+    let (mut arguments, mut spans, mut start) = (Vec::new(), Vec::new(), args.builtin.len() + 1);
+    for word in words {
+        arguments.push(Argument::parse(word).map_err(|error| {
+            let diagnostic = Diagnostic::error(error.message).help(
+                "write TYPE or TYPE=VALUE, such as `v4f32` or `i32=-1`; --help lists the types",
+            );
+            findings::at(diagnostic, &text, start + error.span.start..start + error.span.end)
+        })?);
+        spans.push(start..start + word.len());
+        start += word.len() + 1;
+    }
+    Ok(Call { text, arguments, spans })
+}
