@@ -7,6 +7,7 @@
 
 extern crate alloc;
 
+pub mod assembly;
 mod error;
 mod explain;
 mod features;
@@ -15,9 +16,12 @@ mod function;
 #[rustfmt::skip]
 mod generated;
 mod kernarg;
+#[cfg(feature = "mir")]
+pub mod mir;
 mod occupancy;
 mod processor;
 mod registers;
+pub mod sema;
 mod subtarget;
 mod target_id;
 mod triple;
