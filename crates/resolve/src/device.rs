@@ -27,6 +27,8 @@ pub struct Device {
     pub origin: Origin,
     /// What it can do.
     pub facts: Facts,
+    /// Whether it stands for a product whose other IDs are of other AMD processors.
+    pub(crate) has_several_chips: bool,
 }
 
 /// Where a device's facts came from.
@@ -62,6 +64,7 @@ impl Device {
             driver: None,
             origin: Origin::User,
             facts,
+            has_several_chips: false,
         }
     }
 

@@ -3,6 +3,7 @@
 //! Every source gives a [`Device`], which holds [`vulkan::Facts`]. One mapping turns those into a
 //! [`Target`], whose attribute is an export of the facts and whose notes say what it could not carry.
 
+pub mod amd;
 pub mod catalogue;
 mod device;
 mod driver;

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use spirv_target_amdgpu::TargetError;
+
 /// A name or an ID that is not exactly one device.
 ///
 /// `Display` gives one line, without the [`candidates`](Self::candidates).
@@ -40,6 +42,10 @@ impl LookupError {
 
     pub(crate) fn unknown(query: &str, candidates: Vec<String>) -> Self {
         Self::new(LookupErrorKind::Unknown, format!("unknown device {}", quoted(query)), candidates)
+    }
+
+    pub(crate) fn bad_target_id(error: &TargetError) -> Self {
+        Self::new(LookupErrorKind::Unknown, error.to_string(), Vec::new())
     }
 
     pub(crate) fn ambiguous(query: &str, candidates: Vec<String>) -> Self {

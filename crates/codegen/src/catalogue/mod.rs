@@ -6,6 +6,7 @@ mod grouping;
 mod key;
 mod naming;
 mod pci;
+mod processors;
 mod reports;
 mod tables;
 
@@ -42,6 +43,12 @@ pub(crate) fn generate(inputs: &Inputs) -> Result<Vec<Generated>> {
     }
     let ids = grouping::by_id(&reports, &pci);
     let models = grouping::by_product(&reports, &pci);
+    let by_processor = Generated::new(
+        "resolve/src/generated/catalogue_processors.rs",
+        "catalogue",
+        &format!("pci.ids {} (BSD-3-Clause),\n// {}", pci.version, processors::SOURCES),
+        &processors::tables(&reports, &pci)?,
+    );
 
     let credit = format!(
         "the reports at vulkan.gpuinfo.org up to {} (Sascha Willems and contributors, CC BY 4.0), \
@@ -55,5 +62,7 @@ pub(crate) fn generate(inputs: &Inputs) -> Result<Vec<Generated>> {
         let path = format!("resolve/src/generated/catalogue_{name}.rs");
         Generated::new(&path, "catalogue", &sources, &body)
     };
-    Ok([("facts", facts), ("names", names), ("reports", reports)].map(file).into())
+    let mut files = Vec::from([("facts", facts), ("names", names), ("reports", reports)].map(file));
+    files.push(by_processor);
+    Ok(files)
 }

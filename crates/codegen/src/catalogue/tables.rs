@@ -179,7 +179,7 @@ fn device_of(report: &Report<'_>) -> Result<Device> {
     report::read(report.json)?.pop().context("no device")
 }
 
-fn table(
+pub(super) fn table(
     text: &mut String,
     columns: &str,
     name: &str,

@@ -16,6 +16,8 @@ pub(crate) mod matching;
 mod shapes;
 pub(crate) mod table;
 
+use spirv_target_amdgpu::Processor;
+
 use self::key::{
     AMD, APPLE, ARM, BROADCOM, IMAGINATION, INTEL, Key, NVIDIA, QUALCOMM, SAMSUNG, compact,
 };
@@ -23,7 +25,7 @@ use self::table::{ModelRow, ReportRow};
 use crate::generated::catalogue_names::{KEYS, MODEL_IDS, MODELS};
 use crate::generated::catalogue_reports::{CREDIT, REPORTS};
 use crate::vulkan::ApiVersion;
-use crate::{Device, Driver, Origin};
+use crate::{Device, Driver, Origin, amd};
 
 /// A product, such as the GeForce RTX 3060, with its newest credible report from each driver.
 #[derive(Clone, Copy, Debug)]
@@ -100,6 +102,12 @@ impl Model {
         Some(self.0.architecture.as_str()).filter(|name| !name.is_empty())
     }
 
+    /// LLVM's processor for an AMD GPU, if all its [IDs](Self::ids) are of the same one.
+    pub fn processor(self) -> Option<Processor> {
+        let (vendor, device) = self.ids().next()?;
+        amd::processor_of_id(vendor, device).filter(|_| !amd::are_several_chips(self.ids()))
+    }
+
     /// Each vendor and device ID that it was reported under, the most reported first.
     pub fn ids(self) -> impl ExactSizeIterator<Item = (u32, u32)> + Clone {
         let [start, end] = self.0.ids.map(usize::from);
@@ -151,8 +159,14 @@ impl Report {
 
     /// All its facts. This allocates nothing.
     pub fn device(self) -> Device {
-        self.row.device(self.model.name())
+        let has_several_chips = amd::are_several_chips(self.model.ids());
+        Device { has_several_chips, ..self.row.device(self.model.name()) }
     }
+}
+
+/// The devices of the model at this position.
+pub(crate) fn devices_of(position: usize) -> Vec<Device> {
+    Model(&MODELS[position]).reports().map(Report::device).collect()
 }
 
 /// What holds on every GPU of a vendor, under every native driver.

@@ -5,6 +5,8 @@ pub(crate) mod catalogue_facts;
 #[rustfmt::skip]
 pub(crate) mod catalogue_names;
 #[rustfmt::skip]
+pub(crate) mod catalogue_processors;
+#[rustfmt::skip]
 pub(crate) mod catalogue_reports;
 #[rustfmt::skip]
 pub(crate) mod profiles;

@@ -1,6 +1,7 @@
 //! Finding a target by name or by ID.
 
 mod cache;
+mod processors;
 mod registered;
 
 use std::fmt;
@@ -9,6 +10,7 @@ use once_cell::race::OnceBox;
 use spirv_target_attr::Context;
 
 use self::cache::{Found, Table, Targets};
+use self::processors::{Processors, is_gfx};
 use self::registered::{Group, Registered};
 use crate::catalogue::key::{Key, compact};
 use crate::catalogue::matching::{self, Match};
@@ -16,7 +18,8 @@ use crate::catalogue::{self, table};
 use crate::generated::catalogue_names::{IDS, MODELS, VENDORS};
 use crate::{Device, LookupError, LookupErrorKind, Target, profiles};
 
-/// Finds targets among the catalogue, the built-in profiles and a program's own devices.
+/// Finds targets among the catalogue, the built-in profiles, AMD's processors and a program's own
+/// devices.
 ///
 /// Making one allocates nothing. It keeps each target that it resolves, so asking again takes no
 /// lock, and it can be shared between threads.
@@ -40,6 +43,7 @@ pub struct Resolver<'cx> {
     models: Table<Targets<'cx>, { MODELS.len() }>,
     ids: Table<Targets<'cx>, { IDS.len() }>,
     profiles: Table<Targets<'cx>, { profiles::COUNT }>,
+    processors: Processors<'cx>,
     fallbacks: Table<OnceBox<Target<'cx>>, { VENDORS.len() }>,
 }
 
@@ -52,11 +56,13 @@ impl<'cx> Resolver<'cx> {
             models: Table::default(),
             ids: Table::default(),
             profiles: Table::default(),
+            processors: Processors::default(),
             fallbacks: Table::default(),
         }
     }
 
-    /// The target for `NAME[@DRIVER]`, `VENDOR:DEVICE[@DRIVER]` in hex, or a profile's name.
+    /// The target for `NAME[@DRIVER]`, `VENDOR:DEVICE[@DRIVER]` in hex, a profile's name, or an
+    /// AMD processor or target ID such as `gfx90a:xnack-`.
     ///
     /// Case, spacing and brand words do not matter. Without a driver, the target is what holds on
     /// all the device's [native](crate::Driver::is_native_on) drivers. A name that is merely like a
@@ -67,13 +73,15 @@ impl<'cx> Resolver<'cx> {
             return self.with_id(id, driver);
         }
         let key = Key::of(name);
-        self.preferring(self.registered.named(name, &key)?, driver, || match matching::find(&key) {
+        let in_catalogue = || if is_gfx(name) { Match::None } else { matching::find(&key) };
+        self.preferring(self.registered.named(name, &key)?, driver, || match in_catalogue() {
             Match::One(position) => self.model(position, driver),
             Match::Several(positions) => {
                 let names = positions.iter().map(|&at| MODELS[at].group.name().to_owned());
                 Err(LookupError::ambiguous(name, names.collect()))
             }
-            Match::None => self.profile(name, &key, driver),
+            Match::None => (self.processors.find(self.cx, name, driver))
+                .unwrap_or_else(|| self.profile(name, &key, driver)),
         })
     }
 
@@ -120,7 +128,7 @@ impl<'cx> Resolver<'cx> {
     #[inline]
     fn catalogued(&self, id: [u32; 2], driver: Option<&str>) -> Result<&Target<'cx>, LookupError> {
         let position = table::position_of_id(id).ok_or_else(|| self.unknown_id(id))?;
-        self.ids.get(position).get(self.cx, driver, || found(&IDS[position].group, Some(id)))
+        self.ids.get(position).get(self.cx, driver, || found(&IDS[position].group, id))
     }
 
     fn model(&self, position: usize, driver: Option<&str>) -> Result<&Target<'cx>, LookupError> {
@@ -131,7 +139,9 @@ impl<'cx> Resolver<'cx> {
             false => self.registered.named(group.name(), &Key::of(group.name()))?,
         };
         let targets = self.models.get(position);
-        self.preferring(own, driver, || targets.get(self.cx, driver, || found(group, None)))
+        let devices = || catalogue::devices_of(position);
+        let found = || Found { name: group.name().to_owned(), id: None, devices: devices() };
+        self.preferring(own, driver, || targets.get(self.cx, driver, found))
     }
 
     fn profile(
@@ -185,6 +195,6 @@ impl fmt::Debug for Resolver<'_> {
     }
 }
 
-fn found(group: &'static table::Group, id: Option<[u32; 2]>) -> Found {
-    Found { name: group.name().to_owned(), id, devices: group.devices() }
+fn found(group: &'static table::Group, id: [u32; 2]) -> Found {
+    Found { name: group.name().to_owned(), id: Some(id), devices: group.devices() }
 }

@@ -55,7 +55,7 @@ impl Limits {
         ])
     }
 
-    fn from_fn(value: impl Fn(Property) -> Option<u32>) -> Self {
+    pub(super) fn from_fn(value: impl Fn(Property) -> Option<u32>) -> Self {
         Self(std::array::from_fn(|at| value(Self::PROPERTIES[at])))
     }
 

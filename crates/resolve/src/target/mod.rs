@@ -3,13 +3,16 @@
 mod abilities;
 mod export;
 mod notes;
+mod processor;
 
-use spirv_target_attr::{Capability, CapabilitySet, Context, Named, TargetEnv};
+use spirv_target_amdgpu::{Processor, TargetId};
+use spirv_target_attr::{Capability, CapabilitySet, Context, Named, TargetEnv, Vendor};
 
 pub use self::abilities::{Abilities, Limits};
 pub use self::notes::Note;
-use crate::Device;
+use crate::catalogue::key::AMD;
 use crate::vulkan::{Facts, Property};
+use crate::{Device, amd};
 
 /// What holds on one or more devices, as an interned attribute with the facts behind it.
 #[derive(Clone, Debug)]
@@ -30,6 +33,8 @@ pub enum Member<'cx> {
     Device(Device),
     /// An attribute, taken as the whole truth.
     Attribute(TargetEnv<'cx>),
+    /// An AMD processor as LLVM models it, with no driver.
+    Processor(TargetId),
 }
 
 impl<'cx> Target<'cx> {
@@ -46,6 +51,13 @@ impl<'cx> Target<'cx> {
         devices: impl IntoIterator<Item = Device>,
     ) -> Option<Self> {
         Self::of_members(cx, name.into(), devices.into_iter().map(Member::Device).collect())
+    }
+
+    /// What an AMD processor can do, whatever drives it.
+    pub fn of_processor(cx: &'cx Context, id: impl Into<TargetId>) -> Self {
+        let id = id.into();
+        let member = Member::Processor(id);
+        Self::new(cx, id.to_string(), member.abilities(), vec![member])
     }
 
     /// A target that is just this attribute.
@@ -105,6 +117,22 @@ impl<'cx> Target<'cx> {
         self.members.iter().filter_map(Member::device)
     }
 
+    /// The AMD processor that every member is, if there is one and it is known.
+    pub fn processor(&self) -> Option<Processor> {
+        let mut each = self.members.iter().map(Member::processor);
+        each.next()?.filter(|&first| each.all(|other| other == Some(first)))
+    }
+
+    /// The [processor](Self::processor), with the settings that every member asks for.
+    pub fn target_id(&self) -> Option<TargetId> {
+        match &self.members[..] {
+            [first @ Member::Processor(id), rest @ ..] if rest.iter().all(|m| m == first) => {
+                Some(*id)
+            }
+            _ => self.processor().map(TargetId::from),
+        }
+    }
+
     /// The Vulkan facts that hold on every member, if they are all devices.
     pub fn vulkan_facts(&self) -> Option<Facts> {
         let mut each = self.members.iter().map(|member| Some(&member.device()?.facts));
@@ -112,12 +140,11 @@ impl<'cx> Target<'cx> {
         each.try_fold(first, |shared, facts| Some(shared.shared_with(facts?)))
     }
 
-    /// The capabilities that no member lacks, but of which some member's report does not say.
+    /// The capabilities that no member lacks, but of which some member's report does not say. For
+    /// a processor, they are those that only a driver can decide.
     pub fn unknown_capabilities(&self) -> CapabilitySet {
-        let possible = self.members.iter().map(|member| {
-            let unknown = member.device().map(|device| device.facts.unknown_capabilities());
-            member.abilities().capabilities | unknown.unwrap_or_default()
-        });
+        let possible = (self.members.iter())
+            .map(|member| member.abilities().capabilities | member.unknown_capabilities());
         possible.reduce(|a, b| a & b).unwrap_or_default() - self.abilities.capabilities
     }
 
@@ -167,13 +194,29 @@ impl Member<'_> {
     pub fn device(&self) -> Option<&Device> {
         match self {
             Self::Device(device) => Some(device),
+            Self::Attribute(_) | Self::Processor(_) => None,
+        }
+    }
+
+    /// The AMD processor that it is, if that is known.
+    pub fn processor(&self) -> Option<Processor> {
+        match self {
+            Self::Device(device) => device.processor(),
+            Self::Attribute(env) if env.vendor() == Vendor::Amd => {
+                amd::processor_of_id(AMD, env.device_id().get()?)
+            }
             Self::Attribute(_) => None,
+            Self::Processor(id) => Some(id.processor()),
         }
     }
 
     /// What to call it.
     pub fn label(&self) -> String {
-        self.device().map_or_else(|| "the attribute".to_owned(), Device::label)
+        match self {
+            Self::Device(device) => device.label(),
+            Self::Attribute(_) => "the attribute".to_owned(),
+            Self::Processor(id) => id.to_string(),
+        }
     }
 
     /// What this member alone can do.
@@ -181,6 +224,15 @@ impl Member<'_> {
         match self {
             Self::Device(device) => Abilities::of_device(device),
             Self::Attribute(env) => Abilities::of_env(*env),
+            Self::Processor(id) => Abilities::of_processor(id.processor()),
+        }
+    }
+
+    fn unknown_capabilities(&self) -> CapabilitySet {
+        match self {
+            Self::Device(device) => device.facts.unknown_capabilities(),
+            Self::Attribute(_) => CapabilitySet::default(),
+            Self::Processor(_) => processor::left_to_drivers(),
         }
     }
 

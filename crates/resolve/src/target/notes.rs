@@ -2,11 +2,12 @@
 
 use std::fmt::{self, Display};
 
-use spirv_target_attr::{Capability, CapabilitySet, ExtensionSet, Named};
+use spirv_target_amdgpu::Processor;
+use spirv_target_attr::{Capability, CapabilitySet, ExtensionSet, Named, Version};
 
 use super::{Limits, Member, Target};
-use crate::Origin;
 use crate::vulkan::{ApiVersion, Property};
+use crate::{Device, Driver, Origin};
 
 /// Something to know before relying on a target's attribute. `Display` gives one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +15,10 @@ use crate::vulkan::{ApiVersion, Property};
 pub enum Note {
     /// There is no evidence for this device, only for its vendor's others.
     Fallback,
+    /// A member is an AMD processor, so its part of the attribute rests on LLVM's model of the
+    /// hardware. This takes the place of [`UnknownCapabilities`](Self::UnknownCapabilities) when
+    /// there is no device.
+    Processor(Processor),
     /// A report omits some limits, so the floors of its Vulkan version stand in.
     #[non_exhaustive]
     Floors {
@@ -36,6 +41,24 @@ pub enum Note {
         /// The best that any member has.
         best: u32,
     },
+    /// A bare name stands for several drivers, and the poorest lacks what the richest has.
+    #[non_exhaustive]
+    HeldBack {
+        /// The poorest driver.
+        by: Driver,
+        /// The richest driver.
+        best: Driver,
+        /// The richest driver's SPIR-V version, if it is later.
+        version: Option<Version>,
+        /// What only the richest has.
+        capabilities: CapabilitySet,
+    },
+    /// The catalogue has only reports from layers over another API for this device.
+    Layered,
+    /// The catalogue has a phone GPU's newest driver, which most phones never get.
+    NewestPhoneDriver,
+    /// The members share neither `Shader` nor `Kernel`, so no module runs on all of them.
+    NothingRuns,
     /// No subgroup size can be asked for on every member, so the attribute has no range.
     NoSubgroupRange,
     /// The reports do not say whether the device has these, so they are left out.
@@ -67,14 +90,22 @@ impl Target<'_> {
         let has_no_range = matches!(range, [Some(min), Some(max)] if min > max);
         let lacks_shapes = abilities.capabilities.contains(Capability::CooperativeMatrixKHR)
             && abilities.matrix_shapes.is_none()
-            && self.devices().next().is_some();
+            && self.members().iter().any(|member| !matches!(member, Member::Attribute(_)));
 
         let mut notes = Vec::from_iter(is_fallback.then_some(Note::Fallback));
+        notes.extend(self.members().iter().find_map(|member| match member {
+            Member::Processor(id) => Some(Note::Processor(id.processor())),
+            _ => None,
+        }));
+        notes.extend(self.catalogue_caveats());
         notes.extend(self.floors());
+        notes.extend(self.nothing_runs());
+        notes.extend(self.held_back());
         notes.extend(Limits::PROPERTIES.iter().filter_map(|&limit| self.lowered(limit)));
         notes.extend(has_no_range.then_some(Note::NoSubgroupRange));
         let unknown = self.unknown_capabilities();
-        notes.extend((!unknown.is_empty()).then_some(Note::UnknownCapabilities(unknown)));
+        let has_gaps = !unknown.is_empty() && self.devices().next().is_some();
+        notes.extend(has_gaps.then_some(Note::UnknownCapabilities(unknown)));
         notes.extend(lacks_shapes.then_some(Note::UnknownMatrixShapes));
         notes.extend(self.not_in_mlir());
         notes.extend(self.implied());
@@ -90,6 +121,52 @@ impl Target<'_> {
         driver
             .filter(|_| is_one_model && self.members().len() > 1)
             .map_or_else(|| member.label(), |id| id.to_string())
+    }
+
+    fn catalogue_caveats(&self) -> impl Iterator<Item = Note> {
+        let is_catalogued = |device: &&Device| matches!(device.origin, Origin::Catalogue { .. });
+        let drivers = || {
+            let devices = self.devices().filter(is_catalogued);
+            devices.filter_map(|device| Some((device.driver_id()?, device.vendor_id?)))
+        };
+        let phones = [Driver::ARM, Driver::IMAGINATION, Driver::QUALCOMM, Driver::SAMSUNG];
+        let is_phone = drivers().any(|(driver, _)| phones.contains(&driver));
+        // A name with `@` asked for the layer.
+        let is_layered = !self.name().contains('@')
+            && drivers().next().is_some()
+            && drivers().all(|(driver, vendor)| !driver.is_native_on(vendor));
+        is_layered
+            .then_some(Note::Layered)
+            .into_iter()
+            .chain(is_phone.then_some(Note::NewestPhoneDriver))
+    }
+
+    fn nothing_runs(&self) -> Option<Note> {
+        let has = |model| self.abilities().capabilities.contains(model);
+        let runs = has(Capability::Shader) || has(Capability::Kernel);
+        (self.members().len() > 1 && !runs).then_some(Note::NothingRuns)
+    }
+
+    fn held_back(&self) -> Option<Note> {
+        let name = &self.devices().next()?.name;
+        let mut drivers = Vec::new();
+        for member in self.members() {
+            let device = member.device().filter(|device| device.name == *name)?;
+            drivers.push((
+                device.driver_id()?,
+                device.facts.spirv_version(),
+                device.facts.capabilities(),
+            ));
+        }
+        drivers.sort_by_key(|&(_, version, capabilities)| (version, capabilities.len()));
+        let (&(by, lowest, least), &(best, highest, most)) = (drivers.first()?, drivers.last()?);
+        let (version, capabilities) = ((highest > lowest).then_some(highest), most - least);
+        (by != best && (version.is_some() || !capabilities.is_empty())).then_some(Note::HeldBack {
+            by,
+            best,
+            version,
+            capabilities,
+        })
     }
 
     fn floors(&self) -> impl Iterator<Item = Note> {
@@ -164,6 +241,11 @@ impl Display for Note {
             Self::Fallback => f.write_str(
                 "this device is not in the catalogue; the target is a conservative stand-in",
             ),
+            Self::Processor(processor) => write!(
+                f,
+                "{processor} is the hardware as LLVM 22 models it, for compute; a Vulkan driver \
+                 may offer more or less, so name a device for that"
+            ),
             Self::Floors { member, api, limits } => write!(
                 f,
                 "{member} does not state some limits; using what Vulkan {}.{} guarantees: {}",
@@ -179,11 +261,19 @@ impl Display for Note {
             Self::Lowered { limit, value, set_by, best } => {
                 write!(
                     f,
-                    "{} is {value}, set by {}; the best is {best}",
+                    "{} is {value}, set by {}; elsewhere it reaches {best}",
                     limit.name(),
                     brief(set_by)
                 )
             }
+            Self::HeldBack { by, best, version, capabilities } => {
+                let version = version.map(|later| format!("SPIR-V {later}"));
+                let lacks = brief(version.into_iter().chain(capabilities.iter().map(|each| each.to_string())));
+                write!(f, "{by} lacks {lacks}; add `@{best}` to count on that driver alone")
+            }
+            Self::Layered => f.write_str("the only reports are from a layer over another API; a native driver may differ"),
+            Self::NewestPhoneDriver => f.write_str("this is the newest driver on record; many phones have an older one that offers less"),
+            Self::NothingRuns => f.write_str("the targets share neither Shader nor Kernel, so no module runs on all of them"),
             Self::NoSubgroupRange => f.write_str(
                 "no subgroup size can be asked for everywhere, so the range is left out",
             ),

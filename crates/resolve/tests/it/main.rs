@@ -6,5 +6,6 @@ mod lookup;
 mod registered;
 #[cfg(feature = "live")]
 mod live;
+mod processors;
 mod profiles;
 mod reports;
