@@ -1,5 +1,6 @@
 //! The list of commands. Each has a file of its own, with its arguments and its `run`.
 
+mod amdgpu;
 mod common;
 mod completions;
 mod devices;
@@ -39,6 +40,7 @@ pub(crate) enum Command {
     Devices(devices::Args),
     Diff(diff::Args),
     Common(common::Args),
+    Amdgpu(amdgpu::Args),
     Completions(completions::Args),
 }
 
@@ -53,6 +55,7 @@ impl Command {
             Self::Devices(args) => devices::run(&args, out),
             Self::Diff(args) => diff::run(&args, out),
             Self::Common(args) => common::run(&args, out),
+            Self::Amdgpu(args) => amdgpu::run(&args, out),
             Self::Completions(args) => completions::run(&args, out),
         }
     }

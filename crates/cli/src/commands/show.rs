@@ -54,12 +54,18 @@ fn table(target: &Target<'_>, with_features: bool) -> Table {
     let mut table = Table::new();
     table.header(["Target", target.name()]);
     add_lines(&mut table, "From", target.devices().map(rows::source));
+    add_lines(&mut table, "Processor", target.target_id().map(|id| id.to_string()));
     let [rows] = rows::rows([target], with_features);
     for section in rows.chunk_by(|a, b| a.section == b.section) {
         let title = section[0].section.title();
         if section.iter().all(|row| [YES, NO, UNKNOWN].contains(&row.value.as_str())) {
             add_lines(&mut table, title, wrapped(section, YES));
-            add_lines(&mut table, "  unknown", wrapped(section, UNKNOWN));
+            let mut unknown = wrapped(section, UNKNOWN);
+            // A processor leaves hundreds of capabilities open.
+            if target.devices().next().is_none() && !unknown.is_empty() {
+                unknown = vec!["those that depend on a driver".to_owned()];
+            }
+            add_lines(&mut table, "  unknown", unknown);
         } else {
             for (position, Row { name, value, .. }) in section.iter().enumerate() {
                 table.row([if position == 0 { title } else { "" }, name, value]);

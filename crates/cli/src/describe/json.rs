@@ -19,6 +19,7 @@ pub(crate) fn target(target: &Target<'_>, env: TargetEnv<'_>) -> Value {
         "profile": only_device.and_then(|device| device.profile.as_deref()),
         "vendorID": shared(|device| device.vendor_id),
         "deviceID": shared(|device| device.device_id).or(env.device_id().get()),
+        "processor": target.processor().map(|processor| processor.name()),
         "vulkan": target.vulkan_facts().map(|facts| facts.api_version().to_string()),
         "spirv": format!("{major}.{minor}"),
         "capabilities": target.capability_names(),

@@ -1,9 +1,12 @@
 //! The binary, run as users run it.
 
+mod amdgpu_mir;
 mod devices;
 mod fmt;
 mod inputs;
+mod occupancy;
 mod print;
+mod source_checks;
 mod targets;
 mod usage;
 
