@@ -1,0 +1,117 @@
+//! What is wrong with a text, and where.
+
+use alloc::format;
+use alloc::string::String;
+use core::fmt;
+use core::ops::Range;
+
+/// A fault in a text. Its message is short and has no control characters, whatever the text held.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    kind: ErrorKind,
+    span: Range<usize>,
+    message: String,
+    help: Option<String>,
+}
+
+/// The sort of fault that an [`Error`] reports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The text is not YAML 1.2, or it uses an alias.
+    Yaml,
+    /// A scalar, a list or a mapping stands where one of the others belongs.
+    Shape,
+    /// A key is not one of LLVM 22's.
+    UnknownKey,
+    /// A key is given twice.
+    DuplicateKey,
+    /// A scalar does not spell a value of its field's type.
+    InvalidValue,
+    /// A number does not fit its field.
+    OutOfRange,
+    /// A name is not that of an AMDGPU register.
+    UnknownRegister,
+    /// The field cannot hold this register.
+    RegisterClass,
+    /// The function has no such stack object.
+    FrameIndex,
+    /// The file is for another target, or is laid out so that a block cannot be replaced.
+    Unsupported,
+    /// The text is past a limit of size or nesting.
+    Limit,
+}
+
+/// Something in a block that was read, but that its author should know of.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    pub(super) span: Range<usize>,
+    pub(super) message: String,
+}
+
+impl Error {
+    /// The sort of fault.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// The bytes at fault. They lie within the text, on character boundaries, and may be none.
+    pub fn span(&self) -> Range<usize> {
+        self.span.clone()
+    }
+
+    /// What is wrong, without the position or the help.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// What to write instead, where that is known.
+    pub fn help(&self) -> Option<&str> {
+        self.help.as_deref()
+    }
+
+    pub(super) fn new(kind: ErrorKind, span: Range<usize>, message: impl Into<String>) -> Self {
+        Self { kind, span, message: message.into(), help: None }
+    }
+
+    pub(super) fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+}
+
+impl Warning {
+    /// The bytes that it is about.
+    pub fn span(&self) -> Range<usize> {
+        self.span.clone()
+    }
+
+    /// What there is to know, without the position.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} (at byte {})", self.message, self.span.start)?;
+        self.help().map_or(Ok(()), |help| write!(f, "; {help}"))
+    }
+}
+
+impl core::error::Error for Error {}
+
+/// A piece of the input as a message shows it: in backticks, cut short and in printable ASCII.
+pub(super) fn quoted(text: &str) -> String {
+    const SHOWN: usize = 64;
+    let mut shown = String::new();
+    for character in text.chars() {
+        if shown.len() >= SHOWN {
+            return format!("`{shown}...`");
+        }
+        match character {
+            ' '..='~' => shown.push(character),
+            _ => shown.extend(character.escape_default()),
+        }
+    }
+    format!("`{shown}`")
+}
