@@ -1,0 +1,93 @@
+//! `spirv-target amdgpu mir`
+
+use std::io;
+use std::path::PathBuf;
+
+use serde_json::json;
+use spirv_target::amdgpu::mir::{Error, File, Function, Style, Value};
+
+use crate::diagnostic::{Diagnostic, MOST_PER_INPUT};
+use crate::input::{Input, Source};
+use crate::json;
+use crate::output::Output;
+use crate::status::Status;
+
+/// Reprint a MIR file with each machineFunctionInfo block as llc spells it, and all else untouched
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  spirv-target amdgpu mir kernel.mir --simplify
+  llc -mcpu=gfx942 -stop-after=finalize-isel kernel.ll -o - | spirv-target amdgpu mir - --json")]
+pub(crate) struct Args {
+    /// A MIR file, or `-` for standard input
+    #[arg(value_name = "FILE")]
+    file: PathBuf,
+
+    /// Leave out the keys that have their default, as `llc -simplify-mir` does
+    #[arg(long)]
+    simplify: bool,
+
+    /// Print each function's name and values as JSON instead of the file
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
+    reprint(args, out).unwrap_or_else(|diagnostic| Ok(diagnostic.fail()))
+}
+
+/// The outer error concerns the file. The inner one is a failure to write to `out`.
+fn reprint(args: &Args, out: &mut Output) -> Result<io::Result<Status>, Diagnostic> {
+    let input = Input::read(&args.file)?;
+    let source = input.source()?;
+    if !args.json {
+        source.require_lossless()?;
+    }
+    let file = File::parse(&source.text).map_err(|error| diagnose(&source, &error))?;
+    show_warnings(&source, &file);
+
+    let style = if args.simplify { Style::Simplified } else { Style::Full };
+    let written = if args.json {
+        json::write(out, &file.functions().iter().map(|each| describe(each, style)).collect())
+    } else {
+        source.write_like([file.reprint(style).as_str()].into_iter(), out)
+    };
+    Ok(written.map(|()| Status::Yes))
+}
+
+fn diagnose(source: &Source<'_>, error: &Error) -> Diagnostic {
+    let diagnostic = Diagnostic::error(error.message()).at(source, error.span());
+    error.help().into_iter().fold(diagnostic, Diagnostic::help)
+}
+
+fn show_warnings(source: &Source<'_>, file: &File<'_>) {
+    let warnings = file.warnings();
+    for warning in warnings.iter().take(MOST_PER_INPUT) {
+        Diagnostic::warning(warning.message()).at(source, warning.span()).show();
+    }
+    if warnings.len() > MOST_PER_INPUT {
+        let more = warnings.len() - MOST_PER_INPUT;
+        Diagnostic::note(format!("{} has {more} more warnings", source.name)).show();
+    }
+    if file.functions().iter().all(|function| function.info().is_none()) {
+        Diagnostic::note(format!("{} has no machineFunctionInfo block", source.name)).show();
+    }
+}
+
+fn describe(function: &Function<'_>, style: Style) -> serde_json::Value {
+    let info = function.info().map(|info| to_json(Value::Map(info.entries(style))));
+    json!({ "name": function.name(), "machineFunctionInfo": info })
+}
+
+fn to_json(value: Value) -> serde_json::Value {
+    match value {
+        Value::Absent => serde_json::Value::Null,
+        Value::Bool(flag) => flag.into(),
+        Value::Number(number) => number.into(),
+        Value::Text(text) => text.into(),
+        Value::List(items) => items.into_iter().map(to_json).collect(),
+        Value::Map(entries) => {
+            entries.into_iter().map(|(key, each)| (key, to_json(each))).collect()
+        }
+    }
+}
