@@ -189,7 +189,7 @@ impl Facts {
         )
     }
 
-    fn or_unstated(&self, stated: Option<bool>) -> Support {
+    pub(super) fn or_unstated(&self, stated: Option<bool>) -> Support {
         stated.or(self.is_guarantee().then_some(false)).into()
     }
 }

@@ -1,6 +1,7 @@
 //! What a Vulkan device states, with unknown kept apart from false, and the SPIR-V that it enables.
 
 mod builder;
+mod fact;
 mod facts;
 pub(crate) mod names;
 mod packed;
@@ -10,6 +11,7 @@ pub(crate) mod structs;
 mod version;
 
 pub use builder::{BadValue, FactsBuilder, Value};
+pub use fact::Fact;
 pub use facts::Facts;
 pub use names::{DeviceExtension, Feature, Provider};
 #[doc(hidden)]

@@ -1,0 +1,117 @@
+//! What a kernel can need of Vulkan that no attribute can hold.
+
+use std::fmt;
+
+use spirv_target_attr::verdict::{Limit, Offer, Offers, Requirement};
+use spirv_target_attr::{Support, Version};
+
+use super::{DeviceExtension, Facts, Feature, Property, Provider};
+
+/// A Vulkan fact that a [`Need`](spirv_target_attr::verdict::Need) can ask for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Fact {
+    /// A Vulkan version or extension.
+    Provider(Provider),
+    /// A feature.
+    Feature(Feature),
+    /// All of these bits of a mask.
+    Bits(Property, u32),
+    /// A limit of at least this much.
+    AtLeast(Property, u64),
+    /// An enumerant with exactly this value.
+    Equals(Property, u32),
+}
+
+/// The compute stage, among `VkShaderStageFlags`.
+const COMPUTE_STAGE: u32 = 0x20;
+
+impl Offers<Fact> for Facts {
+    fn offer(&self, requirement: &Requirement<Fact>) -> Option<Offer> {
+        Some(match *requirement {
+            Requirement::Version(version) => self.offers_version(version).into(),
+            Requirement::Capability(capability) => self.capability(capability).into(),
+            Requirement::Extension(extension) => self.spirv_extension(extension).into(),
+            Requirement::Limit(limit, wanted) => self.offers_amount(property_of(limit)?, wanted),
+            Requirement::SubgroupSize(wanted) => self.offers_subgroups(wanted),
+            Requirement::MatrixShape(pattern) => {
+                let is_listed =
+                    self.matrix_shapes().map(|all| all.iter().any(|shape| pattern.matches(shape)));
+                (self.feature(Feature::cooperativeMatrix) & is_listed.into()).into()
+            }
+            Requirement::Api(Fact::Provider(provider)) => self.provides(provider).into(),
+            Requirement::Api(Fact::Feature(feature)) => self.feature(feature).into(),
+            Requirement::Api(Fact::Bits(mask, bits)) => self.has_bits(mask, bits).into(),
+            Requirement::Api(Fact::AtLeast(limit, wanted)) => {
+                self.offers_amount(limit, wanted.into())
+            }
+            Requirement::Api(Fact::Equals(property, wanted)) => {
+                self.or_unstated(self.property(property).map(|value| value == wanted)).into()
+            }
+            _ => return None,
+        })
+    }
+}
+
+impl Facts {
+    fn offers_version(&self, version: Version) -> Support {
+        let by_extension = version == Version::V1_4 && self.api_version().is_at_least(1, 1);
+        Support::from(version <= self.spirv_version())
+            | Support::from(by_extension) & self.extension(DeviceExtension::VK_KHR_spirv_1_4)
+    }
+
+    fn offers_amount(&self, limit: Property, wanted: u128) -> Offer {
+        let known = self.property_or_floor(limit).unwrap_or(0).into();
+        match self.property(limit).is_some() || self.is_guarantee() {
+            true => Offer::up_to(known, wanted),
+            false => Offer::at_least(known, wanted),
+        }
+    }
+
+    fn offers_subgroups(&self, wanted: u32) -> Offer {
+        let can_ask = self.feature(Feature::subgroupSizeControl)
+            & self.has_bits(Property::RequiredSubgroupSizeStages, COMPUTE_STAGE);
+        let bound = |end| self.property(end).filter(|_| can_ask != Support::No).map(i128::from);
+        let (least, most) = (bound(Property::MinSubgroupSize), bound(Property::MaxSubgroupSize));
+        // A profile's subgroup size is a lower bound, and promises no one size.
+        let Some(default) = self.property(Property::SubgroupSize).filter(|_| !self.is_guarantee())
+        else {
+            let in_range =
+                least.zip(most).map(|(least, most)| (least..=most).contains(&wanted.into()));
+            let on_request = can_ask & Support::from(in_range) & wanted.is_power_of_two().into();
+            return self.or_unstated(on_request.is_yes().then_some(true)).into();
+        };
+        let mut offer = Offer::subgroups(default.into(), least, most, wanted);
+        if wanted != default {
+            let lacks_range = can_ask != Support::No && least.zip(most).is_none();
+            offer.support = if lacks_range { Support::Unknown } else { offer.support & can_ask };
+        }
+        if offer.support == Support::Unknown { Support::Unknown.into() } else { offer }
+    }
+}
+
+fn property_of(limit: Limit) -> Option<Property> {
+    Some(match limit {
+        Limit::WorkgroupMemory => Property::MaxComputeSharedMemorySize,
+        Limit::WorkgroupInvocations => Property::MaxComputeWorkGroupInvocations,
+        Limit::WorkgroupSizeX => Property::MaxComputeWorkGroupSizeX,
+        Limit::WorkgroupSizeY => Property::MaxComputeWorkGroupSizeY,
+        Limit::WorkgroupSizeZ => Property::MaxComputeWorkGroupSizeZ,
+        _ => return None,
+    })
+}
+
+impl fmt::Display for Fact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Provider(provider) => provider.fmt(f),
+            Self::Feature(feature) if feature.is_property() => {
+                write!(f, "the Vulkan property {feature}")
+            }
+            Self::Feature(feature) => write!(f, "the Vulkan feature {feature}"),
+            Self::Bits(mask, bits) => write!(f, "the bits {bits:#x} in {}", mask.name()),
+            Self::AtLeast(limit, wanted) => write!(f, "{} of at least {wanted}", limit.name()),
+            Self::Equals(property, wanted) => write!(f, "{} = {wanted}", property.name()),
+        }
+    }
+}
