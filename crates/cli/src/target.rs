@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use spirv_target::resolve::{Device, LookupError, Resolver, Target, live, report};
+use spirv_target::resolve::{Device, LookupError, Resolver, Target, catalogue, live, report};
 use spirv_target::syntax::Parser;
 use spirv_target::{Context, TargetEnv};
 
@@ -46,8 +46,8 @@ pub(crate) fn read<'cx>(cx: &'cx Context, argument: &OsStr) -> Result<Target<'cx
         return select(cx, "live", devices, selector);
     }
     Resolver::new(cx).find(&text).cloned().map_err(|error| match looks_like_a_path(name) {
-        true => Input::read(name.as_ref()).err().unwrap_or_else(|| lookup_failed(&error)),
-        false => lookup_failed(&error),
+        true => Input::read(name.as_ref()).err().unwrap_or_else(|| lookup_failed(&text, &error)),
+        false => lookup_failed(&text, &error),
     })
 }
 
@@ -65,8 +65,11 @@ fn looks_like_a_path(name: &str) -> bool {
         || extension.is_some_and(|letters| letters.chars().all(|each| each.is_ascii_alphabetic()))
 }
 
-fn lookup_failed(error: &LookupError) -> Diagnostic {
+fn lookup_failed(query: &str, error: &LookupError) -> Diagnostic {
     Diagnostic::error(error.to_string()).help(match error.candidates() {
+        [] if catalogue::search(query).into_iter().next().is_some() => {
+            "`spirv-target devices` with the same words lists the devices that match".to_owned()
+        }
         [] => "`spirv-target devices QUERY` searches the catalogue".to_owned(),
         nearest => format!("the nearest are: {}", nearest.join(", ")),
     })

@@ -22,6 +22,7 @@ const WORKLOADS: &[(&str, &str)] = &[
     ("print", "Print"),
     ("resolve_id", "Resolve an ID again"),
     ("resolve_name", "Resolve a name again"),
+    ("occupancy", "AMD occupancy query"),
     ("new_context", "Make and drop an empty context"),
 ];
 

@@ -131,3 +131,24 @@ fn mlir_converts_a_kernel_for_a_resolved_device() {
     let converted = stdout_of(Command::new("mlir-opt-22").arg("--convert-gpu-to-spirv"), module);
     assert!(converted.contains("spirv.func @k(%arg0: f64"), "{converted}");
 }
+
+#[test]
+fn notes_say_what_holds_a_name_back_and_how_far_to_trust_it() {
+    let folder = Folder::new();
+    folder.run(&["resolve", "rtx2060"]).assert_says(0, "nvk lacks Float16");
+    folder.run(&["resolve", "mali g52"]).assert_says(0, "many phones have an older one");
+    folder.run(&["resolve", "gt 610"]).assert_says(0, "from a layer");
+    folder.run(&["common", OTHER, "rtx4090"]).assert_says(0, "neither Shader nor Kernel");
+    folder.run(&["resolve", "rdna3"]).assert_says(2, "`spirv-target devices` with the same words");
+}
+
+#[test]
+fn one_ancient_report_does_not_decide_a_name() {
+    assert_eq!(json(&["resolve", "Pro W6800", "--json"])["spirv"], "1.6");
+}
+
+#[test]
+fn dozens_name_for_a_gpu_can_be_pasted() {
+    let found = json(&["resolve", "Microsoft Direct3D12 (AMD Radeon RX 7900 XTX)", "--json"]);
+    assert_eq!(found["sources"][0]["driver"], "dozen");
+}

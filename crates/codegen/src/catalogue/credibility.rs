@@ -16,12 +16,13 @@ const OUTVOTED: u32 = 10;
 /// A rule sees a report, and the reports that the earlier rules kept.
 type Rule = fn(&Report<'_>, &[Report<'_>], &PciIds) -> bool;
 
-const RULES: [(&str, Rule); 5] = [
+const RULES: [(&str, Rule); 6] = [
     ("no real GPU", |report, _, _| is_stand_in(report)),
     ("another vendor's name or driver", |report, _, _| is_foreign(report)),
     ("a Qualcomm name that is no Adreno", |report, _, _| is_rebadged(report)),
     ("a name outvoted on its ID", is_outvoted),
     ("a preview driver", |report, all, _| is_preview(report, all)),
+    ("a long outdated driver", is_outdated),
 ];
 
 /// Drops the reports that a rule refuses, and returns their numbers by rule.
@@ -111,4 +112,14 @@ fn is_preview(report: &Report<'_>, all: &[Report<'_>]) -> bool {
     };
     let is_alternative = matches!(report.driver, Some(Driver::NVK | Driver::PANVK | Driver::PVR));
     report.disclaims_conformance && is_alternative && all.iter().any(is_ahead)
+}
+
+/// A rare card's one old report from a driver would otherwise hold its bare name back by years.
+fn is_outdated(report: &Report<'_>, all: &[Report<'_>], pci: &PciIds) -> bool {
+    let Some(architecture) = pci.architecture(report.id) else { return false };
+    let far_ahead = || all.iter().filter(|other| other.api.minor >= report.api.minor + 2);
+    let updates = || far_ahead().filter(|other| other.driver == report.driver);
+    updates().all(|other| other.id != report.id)
+        && updates().any(|other| pci.architecture(other.id) == Some(architecture))
+        && far_ahead().any(|other| other.id == report.id && other.is_native())
 }

@@ -18,7 +18,12 @@ pub(crate) enum Match {
 pub(crate) fn split_driver(query: &str) -> (&str, Option<&str>) {
     match query.rsplit_once('@') {
         Some((name, driver)) => (name.trim(), Some(driver.trim())),
-        None => (query.trim(), None),
+        None => {
+            // This is how Dozen names the GPU beneath it.
+            let inner = query.trim().strip_prefix("Microsoft Direct3D12 (");
+            let inner = inner.and_then(|rest| rest.strip_suffix(')'));
+            inner.map_or((query.trim(), None), |name| (name, Some("dozen")))
+        }
     }
 }
 
@@ -111,7 +116,7 @@ fn distance(typed: &str, key: &str) -> Option<usize> {
     if (short.len() > 3 || short == typed) && long.contains(short) {
         return Some(1);
     }
-    let most = (typed.len() / 2).clamp(1, 6);
+    let most = (typed.len() / 3).clamp(1, 6);
     // This also keeps a huge query out of the quadratic distance.
     (long.len() - short.len() <= most)
         .then(|| strsim::osa_distance(typed, key))
