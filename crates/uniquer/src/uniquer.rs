@@ -53,7 +53,10 @@ impl Uniquer {
     /// How many values all the tables have, and the memory that they take.
     pub fn usage(&self) -> Usage {
         let kinds = self.0.kinds.lock().unwrap_or_else(PoisonError::into_inner);
-        kinds.values().map(|shards| shards.usage()).sum()
+        let all: Vec<Arc<dyn AnyShards>> = kinds.values().cloned().collect();
+        // A key may ask for a table while its shard is locked, so never hold both locks.
+        drop(kinds);
+        all.iter().map(|shards| shards.usage()).sum()
     }
 
     pub(crate) fn id(&self) -> OwnerId {

@@ -68,3 +68,19 @@ fn hits_go_on_while_a_writer_holds_the_lock() {
         }));
     });
 }
+
+#[test]
+fn a_key_can_find_a_table_while_another_thread_waits_for_usage() {
+    let uniquer = Uniquer::new();
+    let symbols = uniquer.table::<Symbol>();
+    thread::scope(|scope| {
+        symbols.intern(&WhileLocked(|| {
+            let (sender, receiver) = channel();
+            scope.spawn(|| uniquer.usage());
+            thread::sleep(Duration::from_millis(50));
+            let uniquer = &uniquer;
+            scope.spawn(move || sender.send(uniquer.table::<Path>()));
+            assert!(receiver.recv_timeout(Duration::from_secs(60)).is_ok());
+        }));
+    });
+}
