@@ -53,8 +53,11 @@ impl<'a, F: Clone> Verdict<'a, F> {
         let findings = needs.iter().enumerate().filter_map(|(index, need)| {
             let mut best: Option<Offer> = None;
             for requirement in &need.any_of {
-                // An alternative that the target cannot express may well be the one that it has.
-                let offer = target.offer(requirement).filter(|offer| !offer.support.is_yes())?;
+                let offer = match requirement {
+                    Requirement::Unrecognized => Support::Unknown.into(),
+                    // An alternative that the target cannot express may well be the one that it has.
+                    _ => target.offer(requirement).filter(|offer| !offer.support.is_yes())?,
+                };
                 best = best.filter(|best| best.support >= offer.support).or(Some(offer));
             }
             Some(Finding {
@@ -93,6 +96,9 @@ impl<F: Clone + fmt::Display> fmt::Display for Finding<'_, F> {
         let is_sure = support == Support::No;
         match (&any_of[..], range) {
             ([], _) => f.write_str(because),
+            ([Requirement::Unrecognized], _) => {
+                write!(f, "{because}, which is newer than our tables")
+            }
             ([Requirement::SubgroupSize(_)], Some((least, most))) if is_sure && least < most => {
                 write!(f, "{because}; this target allows powers of two from {least} to {most}")
             }

@@ -36,6 +36,8 @@ pub enum Requirement<F = NoApiFact> {
     MatrixShape(MatrixPattern),
     /// A fact of the client API.
     Api(F),
+    /// Something newer than our tables, which the need's cause names. No target can decide it.
+    Unrecognized,
 }
 
 /// The `F` of needs that ask only for what an attribute can hold.
@@ -128,6 +130,7 @@ impl Need {
             Requirement::Limit(limit, amount) => Requirement::Limit(limit, amount),
             Requirement::SubgroupSize(size) => Requirement::SubgroupSize(size),
             Requirement::MatrixShape(pattern) => Requirement::MatrixShape(pattern),
+            Requirement::Unrecognized => Requirement::Unrecognized,
         });
         Need { any_of: any_of.collect(), because: self.because, rule: self.rule }
     }
@@ -170,6 +173,7 @@ impl<F: fmt::Display> fmt::Display for Requirement<F> {
             Self::SubgroupSize(size) => write!(f, "subgroups of {size}"),
             Self::MatrixShape(pattern) => write!(f, "a matrix shape with {pattern}"),
             Self::Api(fact) => fact.fmt(f),
+            Self::Unrecognized => f.write_str("something newer than our tables"),
         }
     }
 }

@@ -89,7 +89,7 @@ impl<F> Offers<F> for TargetEnv<'_> {
                 .iter()
                 .any(|shape| pattern.matches(&shape.key()))
                 .into(),
-            Requirement::Api(_) => return None,
+            Requirement::Api(_) | Requirement::Unrecognized => return None,
         })
     }
 }
