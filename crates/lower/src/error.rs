@@ -64,7 +64,7 @@ pub struct Error {
 pub enum ErrorKind {
     /// The target does not meet a need. This one is a whole sentence.
     #[error("{0}")]
-    Unmet(Finding<'static>),
+    Unmet(Box<Finding<'static>>),
     /// A size does not have three entries, but this many.
     #[error("has {0} entries; it needs one each for x, y and z")]
     NotThreeEntries(usize),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use spirv_target_amdgpu::{self as amdgpu, Registers, Subtarget};
 
-use crate::{Backend, Binding, Boundary, ErrorKind, Part, Refusal, Role};
+use crate::{AttributeValue, Backend, Binding, Boundary, ErrorKind, Part, Refusal, Role};
 
 /// The version that is written. It rises only when a key goes or changes its meaning.
 pub const FORMAT_VERSION: u32 = 1;
@@ -236,6 +236,14 @@ impl Boundary<'_> {
 
     /// The least and the most invocations that an AMD kernel is compiled for.
     pub(crate) fn flat_workgroup_size(&self) -> (u32, u32) {
-        self.block_size.map(|size| size.iter().product()).map_or((1, 1024), |total| (total, total))
+        let exact = self.block_size.map(|size| size.iter().product()).map(|total| (total, total));
+        let written = self.attributes.iter().find_map(|it| match (&*it.name, &it.value) {
+            ("rocdl.flat_work_group_size", AttributeValue::String(bounds)) => {
+                let (least, most) = bounds.split_once(',')?;
+                least.trim().parse().ok().zip(most.trim().parse().ok())
+            }
+            _ => None,
+        });
+        exact.or(written).unwrap_or((1, 1024))
     }
 }

@@ -19,7 +19,8 @@ impl Options {
             // Vulkan counts a Boolean as 32 bits.
             (LlvmType::Integer(1), Backend::Vulkan) => Layout::scalar(32),
             (LlvmType::Integer(bits @ 65..), Backend::Nvvm) => {
-                Layout::scalar(bits.next_multiple_of(128)).by_reference(16)?
+                let alignment = if *bits > 128 { 32 } else { 16 };
+                Layout::scalar(bits.next_multiple_of(8 * alignment)).by_reference(alignment)?
             }
             (LlvmType::Integer(bits), _) => Layout::scalar(*bits),
             // Like a vector, and unlike an integer, a wide float is aligned to its size.

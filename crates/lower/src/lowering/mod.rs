@@ -103,7 +103,7 @@ impl<'a, 'f> Lowering<'a, 'f> {
         };
         let (parts, needs) = self.needs(is_shader);
         for finding in Verdict::of(&needs, &target).into_owned().findings() {
-            self.refuse(parts[finding.index], ErrorKind::Unmet(finding.clone()));
+            self.refuse(parts[finding.index], ErrorKind::Unmet(Box::new(finding.clone())));
         }
         self.boundary.processor = target.processor.map(|processor| {
             let other = self.boundary.subgroup_size.filter(|&size| size != processor.wave_size());

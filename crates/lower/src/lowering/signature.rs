@@ -68,6 +68,9 @@ impl Lowering<'_, '_> {
         match ty {
             _ if !self.options.bare_pointers && !is_spirv => Ok(None),
             Type::MemRef(memref) if is_spirv || memref.is_static() => {
+                if !is_spirv && memref.strides_and_offset().strides.contains(&None) {
+                    return Err(ErrorKind::IndexOverflow(self.options.index_width));
+                }
                 Ok(Some(LlvmType::Pointer(self.options.address_space(memref.space)?)))
             }
             Type::MemRef(_) | Type::UnrankedMemRef(..) => Err(ErrorKind::NotBare),
