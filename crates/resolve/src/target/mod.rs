@@ -3,6 +3,7 @@
 mod abilities;
 mod export;
 mod notes;
+mod offers;
 mod processor;
 
 use spirv_target_amdgpu::{Processor, TargetId};

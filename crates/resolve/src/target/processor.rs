@@ -106,6 +106,11 @@ pub(super) fn left_to_drivers() -> CapabilitySet {
     Capability::all().iter().copied().collect::<CapabilitySet>() - decided
 }
 
+/// Whether the hardware decides if an extension is there.
+pub(super) fn decides(extension: Extension) -> bool {
+    ROWS.iter().any(|row| row.2.contains(&extension))
+}
+
 /// MFMA on CDNA, and WMMA from gfx11 on.
 fn has_matrix_unit(subtarget: &Subtarget) -> bool {
     subtarget.has_feature("mai-insts") || subtarget.generation() >= Generation::Gfx11

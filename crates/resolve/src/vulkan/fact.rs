@@ -26,6 +26,7 @@ pub enum Fact {
 /// The compute stage, among `VkShaderStageFlags`.
 const COMPUTE_STAGE: u32 = 0x20;
 
+/// What a report leaves out is unknown, unless the Vulkan version guarantees enough.
 impl Offers<Fact> for Facts {
     fn offer(&self, requirement: &Requirement<Fact>) -> Option<Offer> {
         Some(match *requirement {
@@ -37,7 +38,7 @@ impl Offers<Fact> for Facts {
             Requirement::MatrixShape(pattern) => {
                 let is_listed =
                     self.matrix_shapes().map(|all| all.iter().any(|shape| pattern.matches(shape)));
-                (self.feature(Feature::cooperativeMatrix) & is_listed.into()).into()
+                (self.feature(Feature::cooperativeMatrix) & self.or_unstated(is_listed)).into()
             }
             Requirement::Api(Fact::Provider(provider)) => self.provides(provider).into(),
             Requirement::Api(Fact::Feature(feature)) => self.feature(feature).into(),
@@ -61,10 +62,11 @@ impl Facts {
     }
 
     fn offers_amount(&self, limit: Property, wanted: u128) -> Offer {
-        let known = self.property_or_floor(limit).unwrap_or(0).into();
-        match self.property(limit).is_some() || self.is_guarantee() {
-            true => Offer::up_to(known, wanted),
-            false => Offer::at_least(known, wanted),
+        match (self.property(limit), self.property_or_floor(limit)) {
+            (Some(stated), _) => Offer::up_to(stated.into(), wanted),
+            (None, Some(floor)) if self.is_guarantee() => Offer::up_to(floor.into(), wanted),
+            (None, Some(floor)) => Offer::at_least(floor.into(), wanted),
+            (None, None) => self.or_unstated((wanted == 0).then_some(true)).into(),
         }
     }
 
@@ -90,7 +92,7 @@ impl Facts {
     }
 }
 
-fn property_of(limit: Limit) -> Option<Property> {
+pub(crate) fn property_of(limit: Limit) -> Option<Property> {
     Some(match limit {
         Limit::WorkgroupMemory => Property::MaxComputeSharedMemorySize,
         Limit::WorkgroupInvocations => Property::MaxComputeWorkGroupInvocations,

@@ -12,6 +12,7 @@ mod version;
 
 pub use builder::{BadValue, FactsBuilder, Value};
 pub use fact::Fact;
+pub(crate) use fact::property_of;
 pub use facts::Facts;
 pub use names::{DeviceExtension, Feature, Provider};
 #[doc(hidden)]

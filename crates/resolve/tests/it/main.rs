@@ -6,6 +6,7 @@ mod lookup;
 mod registered;
 #[cfg(feature = "live")]
 mod live;
+mod offers;
 mod processors;
 mod profiles;
 mod reports;
