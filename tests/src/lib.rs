@@ -3,6 +3,9 @@
 //! A test that uses this crate is `#[ignore]`d, so that `cargo test` needs only Rust. Once it is
 //! asked to run, a missing tool or file fails it.
 
+#[cfg(doctest)]
+mod docs;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};

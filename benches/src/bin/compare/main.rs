@@ -1,12 +1,15 @@
 //! Runs every benchmark beside its peers and prints the ratios as Markdown.
 //!
-//! `compare library` and `compare commands` run one half each.
+//! `compare library` and `compare commands` run one half each. `--write` also puts the tables, and a
+//! chart of the first, into `docs/`.
 
+mod chart;
 mod commands;
 mod heap;
 mod library;
 mod table;
 
+use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -14,20 +17,37 @@ use anyhow::{Result, bail, ensure};
 use spirv_target_tests::checkout;
 
 fn main() -> Result<()> {
-    let (library, commands) = match std::env::args().nth(1).as_deref() {
-        None => (true, true),
-        Some("library") => (true, false),
-        Some("commands") => (false, true),
-        Some(other) => bail!("expected `library`, `commands` or nothing, found {other:?}"),
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let has = |word: &str| arguments.iter().any(|argument| argument == word);
+    let is_known = |argument: &String| ["library", "commands", "--write"].contains(&&**argument);
+    ensure!(arguments.iter().all(is_known), "usage: compare [library|commands] [--write]");
+    let publish = |half: &str, table: String| {
+        println!("{table}");
+        if has("--write") { write_table(half, &table) } else { Ok(()) }
     };
-    std::fs::create_dir_all(scratch()?)?;
-    if library {
-        println!("{}", table::library(&library::measure()?));
+
+    fs::create_dir_all(scratch()?)?;
+    if has("library") || !has("commands") {
+        let figures = library::measure()?;
+        publish("library", table::library(&figures))?;
+        if has("--write") {
+            fs::write(checkout().join("docs/performance.svg"), chart::svg(&figures))?;
+        }
     }
-    if commands {
-        println!("{}", table::commands(&commands::measure()?));
+    if has("commands") || !has("library") {
+        publish("commands", table::commands(&commands::measure()?))?;
     }
     Ok(())
+}
+
+/// Replaces what stands between two marks in the docs.
+fn write_table(half: &str, table: &str) -> Result<()> {
+    let (page, mark) = (checkout().join("docs/performance.md"), format!("<!-- {half} -->\n"));
+    let text = fs::read_to_string(&page)?;
+    let [before, _, after] = Vec::from_iter(text.split(&mark))[..] else {
+        bail!("{} should have {mark:?} twice", page.display());
+    };
+    Ok(fs::write(&page, format!("{before}{mark}\n{table}\n{mark}{after}"))?)
 }
 
 /// A folder beside this program, which is in Cargo's target folder.

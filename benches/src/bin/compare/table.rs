@@ -3,7 +3,7 @@
 use crate::commands::Race;
 use crate::library::Figures;
 
-const WORKLOADS: &[(&str, &str)] = &[
+pub(crate) const WORKLOADS: &[(&str, &str)] = &[
     ("hit_64", "Hit, 64 distinct"),
     ("hit_64_2threads", "The same on two threads"),
     ("hit_512", "Hit, 512 distinct"),
@@ -35,8 +35,7 @@ pub(crate) fn library(figures: &Figures) -> String {
     );
     for (workload, title) in WORKLOADS {
         let of = |who: &str| figures.get(*workload)?.get(who).copied();
-        let best_peer = THREAD_SAFE_PEERS.into_iter().filter_map(of).reduce(f64::min);
-        let ratios = [of("MLIR"), best_peer].map(|peer| Some(peer? / of("ours")?));
+        let ratios = ratios(figures, workload);
         let columns = ["ours", "MLIR"].into_iter().chain(THREAD_SAFE_PEERS).chain(["hashbrown"]);
         let cells: Vec<String> = columns
             .map(of)
@@ -46,6 +45,13 @@ pub(crate) fn library(figures: &Figures) -> String {
         out += &format!("| {title} | {} |\n", cells.join(" | "));
     }
     out
+}
+
+/// How many times faster we are than MLIR, and than the best thread-safe Rust peer.
+pub(crate) fn ratios(figures: &Figures, workload: &str) -> [Option<f64>; 2] {
+    let of = |who: &str| figures.get(workload)?.get(who).copied();
+    let best_peer = THREAD_SAFE_PEERS.into_iter().filter_map(of).reduce(f64::min);
+    [of("MLIR"), best_peer].map(|peer| Some(peer? / of("ours")?))
 }
 
 pub(crate) fn commands(races: &[Race]) -> String {

@@ -76,17 +76,18 @@ fn model_json(model: Model) -> Value {
     let report = |report: Report| {
         json!({
             "driver": report.driver().to_string(),
-            "driver_version": report.driver_version(),
+            "driverVersion": report.driver_version(),
             "native": report.is_native(),
             "vulkan": report.api_version().to_string(),
-            "report_id": report.id(),
-            "matrix_shape_source": report.matrix_shape_source(),
+            "reportID": report.id(),
+            "matrixShapeSource": report.matrix_shape_source(),
         })
     };
     json!({
         "name": model.name(),
         "vendor": model.vendor_name(),
         "architecture": model.architecture(),
+        "processor": model.processor().map(|processor| processor.name()),
         "ids": Value::from_iter(model.ids().map(id_text)),
         "drivers": Value::from_iter(model.reports().map(report)),
     })

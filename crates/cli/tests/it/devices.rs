@@ -19,16 +19,17 @@ fn json_has_each_drivers_report() {
     let run = Folder::new().run(&["devices", "v3d 7.1", "--json"]);
     let report = json!({
         "driver": "v3dv",
-        "driver_version": "25.0.4",
+        "driverVersion": "25.0.4",
         "native": true,
         "vulkan": "1.3.305",
-        "report_id": 38811,
-        "matrix_shape_source": null,
+        "reportID": 38811,
+        "matrixShapeSource": null,
     });
     let model = json!({
         "name": "V3D 7.1",
         "vendor": "Broadcom",
         "architecture": null,
+        "processor": null,
         "ids": ["14e4:55701c33"],
         "drivers": [report],
     });

@@ -1,0 +1,21 @@
+//! Compiles and runs the Rust examples of the README and of each page under `docs/`.
+
+macro_rules! pages {
+    ($($name:ident $path:literal)*) => {$(
+        #[doc = include_str!(concat!("../../", $path))]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    readme "README.md"
+    amdgpu_mir "docs/amdgpu-mir.md"
+    amdgpu_source_checks "docs/amdgpu-source-checks.md"
+    amdgpu "docs/amdgpu.md"
+    attributes "docs/attributes.md"
+    catalogue "docs/catalogue.md"
+    lowering "docs/lowering.md"
+    manifest "docs/manifest.md"
+    targets "docs/targets.md"
+    uniquer "docs/uniquer.md"
+}
