@@ -2,6 +2,12 @@
 //!
 //! A [`Subtarget`] is a [`Processor`] with an OS and features. Its queries take a [`Function`],
 //! which holds the attributes that LLVM would read from the IR.
+//!
+//! | Module | Holds |
+//! | --- | --- |
+//! | [`assembly`] | The inputs of an occupancy query, read from llc's or clang's output |
+//! | [`sema`] | clang's checks of kernel attributes and of calls to builtins |
+//! | `mir`, with the feature of that name | The `machineFunctionInfo` blocks of MIR files |
 
 #![no_std]
 
@@ -20,6 +26,7 @@ mod kernarg;
 pub mod mir;
 mod occupancy;
 mod processor;
+mod quote;
 mod registers;
 pub mod sema;
 mod subtarget;

@@ -137,16 +137,16 @@ impl Occupancy {
 }
 
 impl Resource {
-    /// A name in snake case, such as `workgroup_size`. `Display` gives one for prose.
+    /// A name in camel case, such as `workgroupSize`. `Display` gives one for prose.
     pub const fn name(self) -> &'static str {
         match self {
-            Self::WaveSlots => "wave_slots",
+            Self::WaveSlots => "waveSlots",
             Self::Vgprs => "vgprs",
             Self::Agprs => "agprs",
             Self::Sgprs => "sgprs",
             Self::Lds => "lds",
-            Self::WorkgroupSize => "workgroup_size",
-            Self::WavesPerEu => "waves_per_eu",
+            Self::WorkgroupSize => "workgroupSize",
+            Self::WavesPerEu => "wavesPerEU",
         }
     }
 }

@@ -39,7 +39,7 @@ impl Subtarget {
     }
 
     /// The waves in a workgroup of this many workitems, and at least one.
-    pub fn waves_per_workgroup(&self, size: u32) -> u32 {
+    pub(crate) fn waves_per_workgroup(&self, size: u32) -> u32 {
         (size.saturating_sub(1) >> self.wave_size_log2()) + 1
     }
 

@@ -1,9 +1,10 @@
 //! What is wrong with a text, and where.
 
-use alloc::format;
 use alloc::string::String;
 use core::fmt;
 use core::ops::Range;
+
+pub(super) use crate::quote::quoted;
 
 /// A fault in a text. Its message is short and has no control characters, whatever the text held.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -99,19 +100,3 @@ impl fmt::Display for Error {
 }
 
 impl core::error::Error for Error {}
-
-/// A piece of the input as a message shows it: in backticks, cut short and in printable ASCII.
-pub(super) fn quoted(text: &str) -> String {
-    const SHOWN: usize = 64;
-    let mut shown = String::new();
-    for character in text.chars() {
-        if shown.len() >= SHOWN {
-            return format!("`{shown}...`");
-        }
-        match character {
-            ' '..='~' => shown.push(character),
-            _ => shown.extend(character.escape_default()),
-        }
-    }
-    format!("`{shown}`")
-}

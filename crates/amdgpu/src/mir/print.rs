@@ -11,6 +11,7 @@ use super::info::FunctionInfo;
 
 /// Which keys are printed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Style {
     /// All that have a value, as llc prints by default.
     #[default]

@@ -2,9 +2,10 @@
 
 use alloc::format;
 
-use super::finding::{NotationError, quoted};
+use super::finding::NotationError;
 use super::literal::Literal;
 use super::{AddressSpace, Language, Pointee, Scalar, Type};
+use crate::quote::quoted;
 
 /// An argument of a call to a builtin.
 #[derive(Clone, Copy, Debug, PartialEq)]

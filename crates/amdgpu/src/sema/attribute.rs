@@ -8,6 +8,7 @@ use super::{Finding, Language};
 
 /// An attribute of a kernel, with its arguments evaluated.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Attribute {
     /// Which attribute it is.
     pub kind: AttributeKind,

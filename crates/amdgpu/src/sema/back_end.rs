@@ -6,10 +6,10 @@ use alloc::vec::Vec;
 use core::ops::RangeInclusive;
 
 use super::FindingKind::{self, BackEndFails, Ignored};
-use super::finding::quoted;
 use super::front_end::scope_position;
 use super::{AddressSpace, Argument, Builtin, Caller, Family, Finding, Scalar, Type};
 use crate::Generation;
+use crate::quote::quoted;
 
 const SCOPES: [&str; 5] = ["agent", "cluster", "workgroup", "wavefront", "singlethread"];
 

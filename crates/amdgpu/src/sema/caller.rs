@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 use alloc::{format, vec};
 
 use super::features::{FeatureSet, TargetSet};
-use super::finding::quoted;
 use super::{Argument, Builtin, Finding, FindingKind, back_end, front_end};
+use crate::quote::quoted;
 use crate::{Processor, Subtarget, TargetError};
 
 /// A function that calls builtins, with the features that clang gives it.

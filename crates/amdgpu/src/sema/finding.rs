@@ -118,11 +118,3 @@ impl NotationError {
         Self { span, message: message.into() }
     }
 }
-
-/// Users' text in backticks, escaped and cut to a length that fits a message.
-pub(super) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(64) {
-        Some((end, _)) => format!("`{}...`", text[..end].escape_debug()),
-        None => format!("`{}`", text.escape_debug()),
-    }
-}

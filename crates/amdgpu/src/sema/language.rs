@@ -13,7 +13,7 @@ pub enum Language {
 
 impl Language {
     /// The largest workgroup of a kernel whose attributes do not say.
-    pub fn default_max_work_group_size(self) -> u32 {
+    pub(super) fn default_max_work_group_size(self) -> u32 {
         match self {
             Self::OpenCl => 256,
             Self::Hip => 1024,

@@ -5,7 +5,6 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use fastrand::Rng;
 use spirv_target_amdgpu::mir::{
     File, FunctionInfo, Register, Sgpr, SgprPair, SgprQuad, Style, Vgpr,
 };
@@ -13,6 +12,7 @@ use spirv_target_tests::{link_with_mlir, run, shared, stdout_of};
 
 use super::generate::{self, FRAME};
 use super::{BODY, HEAD, file_with, infos};
+use crate::seeded;
 
 #[test]
 #[ignore = "needs ../shared"]
@@ -190,11 +190,4 @@ fn as_llc_keeps(info: &FunctionInfo, printed: &str) -> FunctionInfo {
     }
     let text = info.to_string().replace(", mask: 4294967295", "").replace(": '$noreg'", ": ''");
     text.parse().unwrap()
-}
-
-fn seeded() -> Rng {
-    let seed =
-        std::env::var("SEED").map_or_else(|_| fastrand::u64(..), |seed| seed.parse().unwrap());
-    println!("SEED={seed}");
-    Rng::with_seed(seed)
 }

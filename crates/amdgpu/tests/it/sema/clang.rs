@@ -7,6 +7,7 @@ use spirv_target_amdgpu::sema::{Builtin, Family, Type};
 use spirv_target_tests::{shared, stdout_of};
 
 use super::*;
+use crate::seeded;
 
 const ODD_ARGUMENTS: &str = "bool i8 u64 half bf16 f64 complex struct rsrc texture str str=agent \
     i32=0 i32=4 i64=-1 u8=258 bool=2 f32=0 f64=5.5 v4f32 v4i32 v4u32 v2half v2f16 generic*void \
@@ -15,14 +16,14 @@ const ODD_ARGUMENTS: &str = "bool i8 u64 half bf16 f64 complex struct rsrc textu
 #[test]
 #[ignore = "needs ../shared, Python and clang 22"]
 fn calls_that_test_each_family_agree() {
-    let script = format!("main('calls', {}, 300)", seed());
+    let script = format!("main('calls', {}, 300)", seeded().u64(..));
     assert_verdicts(&oracle(&script, ""));
 }
 
 #[test]
 #[ignore = "needs ../shared, Python and clang 22"]
 fn calls_with_odd_types_agree() {
-    let mut rng = Rng::with_seed(seed());
+    let mut rng = seeded();
     let calls = (0..500).map(|_| {
         let target = rng.choice(["gfx950", "gfx1030", "gfx1201/wave64", "gfx1250"]).unwrap();
         let builtin = offered(&mut rng, target);
@@ -34,7 +35,7 @@ fn calls_with_odd_types_agree() {
 #[test]
 #[ignore = "needs ../shared, Python and clang 22"]
 fn the_back_end_fails_exactly_where_we_warn() {
-    let mut rng = Rng::with_seed(seed());
+    let mut rng = seeded();
     let targets = Vec::from_iter(spirv_target_amdgpu::Processor::all().filter(|processor| {
         Builtin::from_name("ds_swizzle").unwrap().processors().any(|able| able == *processor)
     }));
@@ -71,7 +72,7 @@ fn attributes_agree_in_both_languages() {
          for language in 'opencl', 'hip':\n \
          for text, answer in zip(texts, check_attributes(texts, language)): \
          print(language, text, *answer, sep='\\t')",
-        seed()
+        seeded().u64(..)
     );
     let rows = oracle(&script, "");
     assert_eq!(rows.len(), 1200);
@@ -140,10 +141,4 @@ fn oracle(script: &str, input: &str) -> Vec<Vec<String>> {
     let mut python = Command::new("python3");
     python.args(["-B", "-c", &format!("from oracle import *\n{script}")]);
     rows(&stdout_of(python.env("PYTHONPATH", shared("sema")), input))
-}
-
-fn seed() -> u64 {
-    let seed = std::env::var("SEED").map_or_else(|_| fastrand::u64(..), |s| s.parse().unwrap());
-    println!("SEED={seed}");
-    seed
 }

@@ -7,6 +7,7 @@ use fastrand::Rng;
 use spirv_target_amdgpu::*;
 
 use super::tables::{argument_type, joined};
+use crate::seeded;
 
 #[test]
 #[ignore = "needs llc-22"]
@@ -78,12 +79,6 @@ fn layout_of_fresh_signatures() {
             "{signature:?}"
         );
     }
-}
-
-fn seeded() -> Rng {
-    let seed = std::env::var("SEED").map_or_else(|_| fastrand::u64(..), |s| s.parse().unwrap());
-    println!("SEED={seed}");
-    Rng::with_seed(seed)
 }
 
 fn llc(target: &Subtarget, features: &str, module: &str) -> String {
