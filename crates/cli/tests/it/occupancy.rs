@@ -23,9 +23,49 @@ fn info_follows_the_features() {
     let facts =
         ["processor", "waveSize", "eusPerCU", "ldsPerCU", "totalVGPRs"].map(|key| &info[key]);
     assert_eq!(json!(facts), json!(["gfx1100", 64, 2, 65536, 768]));
-    assert_eq!(info["flags"]["true16"], true);
+    let has = |flag| info["flags"].as_array().unwrap().contains(&json!(flag));
+    assert!(has("true16") && !has("mad_mac_f32"));
     assert_eq!(json_of("info cypress")["totalVGPRs"], Value::Null);
     assert!(amdgpu("info fiji").success().contains("gfx803"));
+}
+
+#[test]
+fn every_subcommand_reads_a_cpu_alike() {
+    for (cpu, wave_size) in [
+        ("gfx1100/wave64", 64),
+        ("gfx11-generic/wave32", 32),
+        ("gfx1010:xnack-/wave64", 64),
+        ("rx7900xtx/wave64", 64),
+        ("gfx1100/wave64 --features +wavefrontsize32", 32),
+        ("mi300x/wave64", 64),
+    ] {
+        assert_eq!(json_of(&format!("info {cpu}"))["waveSize"], wave_size, "{cpu}");
+        assert_eq!(json_of(&format!("occupancy {cpu}"))["waveSize"], wave_size, "{cpu}");
+        assert_eq!(json_of(&format!("attr {cpu}"))["verdict"], "ok", "{cpu}");
+        let call = format!("call {cpu} inverse_ballot_w{wave_size} u{wave_size}");
+        assert_eq!(json_of(&call)["verdict"], "ok", "{cpu}");
+    }
+}
+
+#[test]
+fn json_keys_are_camel_case() {
+    fn check(value: &Value) {
+        value.as_array().into_iter().flatten().for_each(check);
+        for (key, inner) in value.as_object().into_iter().flatten() {
+            let is_one_word = key.chars().all(char::is_alphanumeric);
+            assert!(is_one_word && key.starts_with(char::is_lowercase), "{key}");
+            check(inner);
+        }
+    }
+    for line in ["info gfx950", "occupancy gfx942 --waves-per-eu 4,4", "occupancy k.s"] {
+        check(&json_of(line));
+    }
+}
+
+#[test]
+fn messages_that_are_left_out_are_counted() {
+    let args = ["amdgpu", "occupancy", "-", "--waves-per-eu", "0,2"];
+    Folder::new().pipe(&args, &ASSEMBLY.repeat(12)).assert_says(0, "4 more are not shown");
 }
 
 #[test]
@@ -111,7 +151,11 @@ fn bad_input_is_named() {
         ("info 1002:15d8", "does not tell which AMD processor"),
         ("occupancy gfx942 --lds 65537", "exceed the 65536"),
         ("occupancy gfx1100 --agprs 1", "has no AGPRs"),
-        ("occupancy gfx942 --workgroup-size 1,2,3", "expected a whole number"),
+        ("occupancy gfx942 --workgroup-size 16,16,1", "write 256"),
+        ("occupancy gfx942 --workgroup-size 10x10", "write 256"),
+        ("info gfx1250/wave64", "only wave32"),
+        ("info gfx1100/wave16", "`/wave32` or `/wave64`"),
+        ("info gfx1104/wave64", "unknown processor `gfx1104`"),
         ("occupancy gfx942 --vgprs 4294967296", "expected a whole number"),
         ("occupancy gfx942 --kernel k", "needs a file"),
         ("occupancy gfx942.s", "cannot read gfx942.s"),

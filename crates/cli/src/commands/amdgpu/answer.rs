@@ -174,12 +174,13 @@ impl Answer {
         value
     }
 
-    pub(super) fn diagnostics(&self) -> Vec<Diagnostic> {
-        let name = self.kernel.as_ref().map(|kernel| format!("{}: ", head(&kernel.name, 80)));
-        let name = name.unwrap_or_default();
-        let warnings = self.warnings().into_iter();
-        let mut all =
-            Vec::from_iter(warnings.map(|text| Diagnostic::warning(name.clone() + &text)));
+    pub(super) fn warning_messages(&self) -> impl Iterator<Item = Diagnostic> {
+        self.warnings().into_iter().map(|text| Diagnostic::warning(self.prefix() + &text))
+    }
+
+    /// What the answer rests on, where the file does not say.
+    pub(super) fn notes(&self) -> Vec<Diagnostic> {
+        let (name, mut all) = (self.prefix(), Vec::new());
         let assumptions = self.assumptions().join(" and ");
         if !assumptions.is_empty() {
             let note = format!("{name}assuming {assumptions}, which the file does not record");
@@ -190,6 +191,10 @@ impl Answer {
             all.push(Diagnostic::note(name + note));
         }
         all
+    }
+
+    fn prefix(&self) -> String {
+        self.kernel.as_ref().map(|kernel| head(&kernel.name, 80) + ": ").unwrap_or_default()
     }
 
     fn warnings(&self) -> Vec<String> {

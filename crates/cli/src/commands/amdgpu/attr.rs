@@ -8,6 +8,7 @@ use spirv_target::amdgpu::sema::{self, AttributeKind, AttributeList};
 
 use super::cpu::Cpu;
 use super::findings::{self, Options};
+use super::messages;
 use crate::diagnostic::Diagnostic;
 use crate::json;
 use crate::output::Output;
@@ -56,7 +57,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
     let list = match AttributeList::parse(&text, language) {
         Ok(list) => list,
         Err(error) => {
-            return Ok(findings::at(Diagnostic::error(error.message), &text, error.span).fail());
+            return Ok(messages::at(Diagnostic::error(error.message), &text, error.span).fail());
         }
     };
 
@@ -65,7 +66,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
         let kind = finding.attribute.map(|index| list.attributes()[index].kind);
         if let (Some(AttributeKind::Other), Some(name)) = (kind, list.span(finding)) {
             let names = AttributeKind::NAMED.iter().map(|kind| kind.name());
-            finding.help = findings::did_you_mean(&text[name], names);
+            finding.help = messages::did_you_mean(&text[name], names);
         }
     }
     let status = args.options.show(&checked.findings, &text, |finding| list.span(finding));

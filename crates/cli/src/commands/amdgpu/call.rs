@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::ops::Range;
 
 use serde_json::json;
-use spirv_target::amdgpu::Subtarget;
-use spirv_target::amdgpu::sema::{Argument, Builtin, Caller, Finding};
+use spirv_target::amdgpu::sema::{Argument, Builtin, Finding};
 
-use super::cpu::{Cpu, refused};
+use super::cpu::Cpu;
 use super::findings::{self, Options};
+use super::messages;
 use crate::diagnostic::Diagnostic;
 use crate::json;
 use crate::output::Output;
@@ -54,7 +54,7 @@ struct Call<'a> {
 }
 
 pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
-    let (caller, call) = match caller(&args.cpu).and_then(|caller| Ok((caller, read(args)?))) {
+    let (caller, call) = match args.cpu.caller().and_then(|caller| Ok((caller, read(args)?))) {
         Ok(both) => both,
         Err(diagnostic) => return Ok(diagnostic.fail()),
     };
@@ -62,7 +62,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
     let mut found = caller.check_call(&args.builtin, &call.arguments);
     if let (None, [unknown]) = (builtin, &mut found[..]) {
         let word = args.builtin.trim_start_matches(Builtin::PREFIX);
-        unknown.help = findings::did_you_mean(word, Builtin::all().map(Builtin::name));
+        unknown.help = messages::did_you_mean(word, Builtin::all().map(Builtin::name));
     }
     let span = |finding: &Finding| Some(call.spans[finding.argument?].clone());
     let status = args.options.show(&found, &call.text, span);
@@ -84,21 +84,6 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
     Ok(status)
 }
 
-fn caller(cpu: &Cpu) -> Result<Caller, Diagnostic> {
-    let subtarget = match cpu.argument.to_str().and_then(|name| name.strip_suffix("/wave64")) {
-        Some(name) => {
-            let wave64 = "+wavefrontsize64";
-            let plain: Subtarget = name.parse().map_err(|error| refused(&cpu.argument, &error))?;
-            plain.with_features(wave64).map_err(|error| refused(wave64.as_ref(), &error))?
-        }
-        None => cpu.without_features()?,
-    };
-    let features = cpu.features();
-    Caller::new(subtarget)
-        .with_features(&features)
-        .map_err(|error| refused(features.as_ref(), &error))
-}
-
 fn read(args: &Args) -> Result<Call<'_>, Diagnostic> {
     let words: Vec<_> = args.arguments.iter().flat_map(|text| text.split_whitespace()).collect();
     let text = format!("{} {}", args.builtin, words.join(" "));
@@ -108,7 +93,7 @@ fn read(args: &Args) -> Result<Call<'_>, Diagnostic> {
             let diagnostic = Diagnostic::error(error.message).help(
                 "write TYPE or TYPE=VALUE, such as `v4f32` or `i32=-1`; --help lists the types",
             );
-            findings::at(diagnostic, &text, start + error.span.start..start + error.span.end)
+            messages::at(diagnostic, &text, start + error.span.start..start + error.span.end)
         })?);
         spans.push(start..start + word.len());
         start += word.len() + 1;

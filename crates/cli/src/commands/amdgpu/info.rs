@@ -50,7 +50,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
 fn facts(subtarget: &Subtarget) -> [Vec<Fact>; 4] {
     let (processor, id) = (subtarget.processor(), subtarget.target_id());
     let file = subtarget.register_file();
-    let flags = Flag::ALL.iter().map(|&flag| (flag.name().to_owned(), subtarget.has(flag).into()));
+    let flags = Flag::ALL.iter().filter(|&&flag| subtarget.has(flag)).map(|flag| flag.name());
     let dwarf = match subtarget.dwarf_flavour() {
         DwarfFlavour::Wave32 => "wave32",
         DwarfFlavour::Wave64 => "wave64",
@@ -93,7 +93,7 @@ fn facts(subtarget: &Subtarget) -> [Vec<Fact>; 4] {
             "SGPR granule" "sgprGranule": file.map(|file| file.sgpr_granule()),
         },
         facts! {
-            "Flags" "flags": Map::from_iter(flags),
+            "Flags" "flags": Vec::from_iter(flags),
             "LLVM features" "features": Vec::from_iter(subtarget.features()),
         },
     ]
@@ -117,14 +117,11 @@ fn table(sections: &[Vec<Fact>]) -> Table {
 
 fn words(value: &Value) -> Vec<String> {
     match value {
-        Value::Null => Vec::new(),
+        Value::Null | Value::Object(_) => Vec::new(),
         Value::Bool(yes) => vec![if *yes { "yes" } else { "no" }.to_owned()],
         Value::Number(number) => vec![number.to_string()],
         Value::String(text) => vec![text.clone()],
         Value::Array(items) => items.iter().flat_map(words).collect(),
-        Value::Object(flags) => {
-            flags.iter().filter(|&(_, on)| on == true).map(|(name, _)| name.clone()).collect()
-        }
     }
 }
 

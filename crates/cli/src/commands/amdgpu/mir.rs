@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde_json::json;
 use spirv_target::amdgpu::mir::{Error, File, Function, Style, Value};
 
-use crate::diagnostic::{Diagnostic, MOST_PER_INPUT};
+use crate::diagnostic::{Diagnostic, show_all};
 use crate::input::{Input, Source};
 use crate::json;
 use crate::output::Output;
@@ -61,14 +61,8 @@ fn diagnose(source: &Source<'_>, error: &Error) -> Diagnostic {
 }
 
 fn show_warnings(source: &Source<'_>, file: &File<'_>) {
-    let warnings = file.warnings();
-    for warning in warnings.iter().take(MOST_PER_INPUT) {
-        Diagnostic::warning(warning.message()).at(source, warning.span()).show();
-    }
-    if warnings.len() > MOST_PER_INPUT {
-        let more = warnings.len() - MOST_PER_INPUT;
-        Diagnostic::note(format!("{} has {more} more warnings", source.name)).show();
-    }
+    let warnings = file.warnings().iter();
+    show_all(source, warnings.map(|it| (Diagnostic::warning(it.message()), it.span())).collect());
     if file.functions().iter().all(|function| function.info().is_none()) {
         Diagnostic::note(format!("{} has no machineFunctionInfo block", source.name)).show();
     }

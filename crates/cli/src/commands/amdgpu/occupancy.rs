@@ -9,6 +9,7 @@ use spirv_target::amdgpu::{Bounds, Function, Registers, Subtarget, WavesRequest}
 
 use super::answer::Answer;
 use super::cpu::Cpu;
+use super::messages;
 use crate::diagnostic::{Diagnostic, MOST_PER_INPUT};
 use crate::input::{Input, Source, is_stdin};
 use crate::json;
@@ -71,7 +72,8 @@ pub(super) struct Args {
 }
 
 const CPU_HELP: &str = "A processor (`gfx942`), a target ID (`gfx90a:xnack-`), an AMD device \
-    (`rx7900xtx`, `mi300x`, `1002:744c`), or a file of assembly from llc or clang";
+    (`rx7900xtx`, `mi300x`, `1002:744c`), perhaps followed by `/wave32` or `/wave64`; or a file \
+    of assembly from llc or clang";
 
 pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
     let path = Path::new(&args.cpu.argument);
@@ -103,7 +105,8 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
         }
     }
     out.flush()?;
-    answers.iter().flat_map(Answer::diagnostics).take(MOST_PER_INPUT).for_each(Diagnostic::show);
+    let warnings = answers.iter().flat_map(Answer::warning_messages);
+    messages::show_first(warnings.chain(answers.iter().flat_map(Answer::notes)));
     Ok(Status::Yes)
 }
 
@@ -165,7 +168,9 @@ fn refused(source: &Source<'_>, error: &assembly::Error) -> Diagnostic {
 }
 
 fn workgroup_size(text: &str) -> Result<Bounds, String> {
-    one_or_two(text).map(|WavesRequest { min, max }| Bounds::new(min, max.unwrap_or(min)))
+    let WavesRequest { min, max } = one_or_two(text)
+        .map_err(|_| "expected N or MIN,MAX; for a 16 x 16 workgroup, write 256")?;
+    Ok(Bounds::new(min, max.unwrap_or(min)))
 }
 
 fn one_or_two(text: &str) -> Result<WavesRequest, String> {
