@@ -2,8 +2,6 @@
 
 mod credibility;
 mod grouping;
-#[path = "../../../resolve/src/catalogue/key.rs"]
-mod key;
 mod naming;
 mod pci;
 mod processors;
@@ -13,6 +11,7 @@ mod tables;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use spirv_target_resolve::catalogue::key;
 
 use self::pci::PciIds;
 use crate::output::{self, Generated};

@@ -1,16 +1,16 @@
 //! What is left of a device's name once case, spacing, brands and filler words are gone.
 //!
-//! The catalogue's generator includes this file, so that it and the lookup cannot disagree.
+//! The catalogue's generator uses this too, so that it and the lookup cannot disagree.
 
-pub(crate) const AMD: u32 = 0x1002;
-pub(crate) const APPLE: u32 = 0x106b;
-pub(crate) const ARM: u32 = 0x13b5;
-pub(crate) const BROADCOM: u32 = 0x14e4;
-pub(crate) const IMAGINATION: u32 = 0x1010;
-pub(crate) const INTEL: u32 = 0x8086;
-pub(crate) const NVIDIA: u32 = 0x10de;
-pub(crate) const QUALCOMM: u32 = 0x5143;
-pub(crate) const SAMSUNG: u32 = 0x144d;
+pub const AMD: u32 = 0x1002;
+pub const APPLE: u32 = 0x106b;
+pub const ARM: u32 = 0x13b5;
+pub const BROADCOM: u32 = 0x14e4;
+pub const IMAGINATION: u32 = 0x1010;
+pub const INTEL: u32 = 0x8086;
+pub const NVIDIA: u32 = 0x10de;
+pub const QUALCOMM: u32 = 0x5143;
+pub const SAMSUNG: u32 = 0x144d;
 
 /// Words at the start of a name that say only who made the device.
 const BRANDS: [(&str, u32); 17] = [
@@ -51,14 +51,14 @@ const VARIANTS: [&str; 8] = ["laptop", "maxq", "mobile", "notebook", "pascal", "
 
 /// `NVIDIA GeForce RTX 4090` is NVIDIA's `rtx4090`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Key {
+pub struct Key {
     /// The vendor whose brands the name began with.
-    pub(crate) vendor: Option<u32>,
-    pub(crate) text: String,
+    pub vendor: Option<u32>,
+    pub text: String,
 }
 
 impl Key {
-    pub(crate) fn of(name: &str) -> Self {
+    pub fn of(name: &str) -> Self {
         let mut text = without_remarks(name);
         let (mut vendor, mut rest) = (None, text.as_str());
         while let Some(&(brand, owner)) = BRANDS.iter().find(|&&(brand, owner)| {
@@ -78,7 +78,7 @@ impl Key {
 }
 
 /// The letters and digits of `name`, in lower case.
-pub(crate) fn compact(name: &str) -> impl Iterator<Item = char> {
+pub fn compact(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase())
 }
 

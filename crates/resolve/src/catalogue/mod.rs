@@ -11,7 +11,8 @@
 //! assert!(model.reports().any(|report| report.driver().name() == Some("radv")));
 //! ```
 
-pub(crate) mod key;
+#[doc(hidden)]
+pub mod key;
 pub(crate) mod matching;
 mod shapes;
 pub(crate) mod table;
