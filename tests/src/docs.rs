@@ -15,6 +15,7 @@ pages! {
     attributes "docs/attributes.md"
     catalogue "docs/catalogue.md"
     lowering "docs/lowering.md"
+    lowering_spirv "docs/lowering-spirv.md"
     manifest "docs/manifest.md"
     targets "docs/targets.md"
     uniquer "docs/uniquer.md"

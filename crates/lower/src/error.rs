@@ -197,6 +197,9 @@ pub enum WarningKind {
     /// A function attribute is given the value that the known block size implies.
     #[error("is replaced by \"{0}\", from the block size")]
     Replaced(String),
+    /// A Vulkan kernel states no block size.
+    #[error("states no block size, and Vulkan needs one; it gets 1 x 1 x 1")]
+    NoBlockSize,
 }
 
 /// Why an attribute is left out.

@@ -25,9 +25,12 @@ mod attribute;
 mod boundary;
 mod error;
 mod function;
+pub mod llvm;
 mod lowering;
 pub mod manifest;
+pub mod mlir;
 mod options;
+pub mod spirv;
 mod target;
 mod types;
 

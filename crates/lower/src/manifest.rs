@@ -41,6 +41,9 @@ pub struct Kernel {
     pub subgroup_size: Option<u32>,
     /// The flattened arguments, in the order that they are passed.
     pub arguments: Vec<Argument>,
+    /// Where a Vulkan kernel takes the arguments that have a [`Place::Bytes`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parameter_block: Option<ParameterBlock>,
     /// The workgroup memory, with padding.
     pub workgroup_bytes: u64,
     /// Each buffer's share of it.
@@ -67,6 +70,9 @@ pub struct Argument {
     /// Where it goes.
     #[serde(flatten)]
     pub place: Place,
+    /// What a SPIR-V module expects at its binding.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub descriptor: Option<Descriptor>,
 }
 
 /// Where an argument goes.
@@ -85,6 +91,40 @@ pub enum Place {
     },
     /// In a descriptor set.
     Binding(Binding),
+}
+
+/// The block of a Vulkan kernel's dynamic sizes and pushed values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ParameterBlock {
+    /// The size.
+    pub bytes: u64,
+    /// The storage buffer that holds it. With none, it is the push constants.
+    pub binding: Option<Binding>,
+}
+
+/// The buffer behind a binding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Descriptor {
+    /// Vulkan's descriptor type.
+    #[serde(rename = "type")]
+    pub ty: DescriptorType,
+    /// The size, unless it is known only at run time.
+    pub bytes: Option<u64>,
+    /// For a memref, the bytes from one element to the next.
+    pub stride: Option<u64>,
+}
+
+/// A `VkDescriptorType`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum DescriptorType {
+    /// `VK_DESCRIPTOR_TYPE_STORAGE_BUFFER`
+    StorageBuffer,
+    /// `VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER`
+    UniformBuffer,
 }
 
 /// A workgroup attribution.
@@ -186,8 +226,8 @@ impl Boundary<'_> {
                 layouts.push(layout);
                 (parameter.ty.to_string(), Place::Bytes { offset, size, alignment })
             };
-            let name = self.source_name(parameter).to_owned();
-            arguments.push(Argument { name, source, role: parameter.role, ty, place });
+            let (name, role) = (self.source_name(parameter).to_owned(), parameter.role);
+            arguments.push(Argument { name, source, role, ty, place, descriptor: None });
         }
         let amdgpu = self.processor.map(|processor| {
             self.on_processor(&processor, layouts)
@@ -208,6 +248,7 @@ impl Boundary<'_> {
             cluster_size: self.cluster_size,
             subgroup_size: self.subgroup_size,
             arguments,
+            parameter_block: None,
             workgroup_bytes: self.workgroup_bytes,
             workgroup_buffers: buffers.collect(),
             amdgpu: amdgpu.transpose()?,

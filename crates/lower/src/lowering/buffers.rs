@@ -120,18 +120,18 @@ pub(super) fn checked_alignment(bytes: i64) -> Result<u64, ErrorKind> {
 }
 
 /// The figures of a static memref.
-struct Extents {
+pub(crate) struct Extents {
     sizes: Vec<i64>,
     strides: Vec<i64>,
     offset: i64,
     /// The product of the sizes.
     elements: u64,
     /// One more than the highest position that the layout addresses.
-    addressed: u64,
+    pub(crate) addressed: u64,
 }
 
 impl Extents {
-    fn of(memref: &MemRef, index_width: u32) -> Result<Self, ErrorKind> {
+    pub(crate) fn of(memref: &MemRef, index_width: u32) -> Result<Self, ErrorKind> {
         let bound = 1_i128 << (index_width - 1);
         let fit = |value: Option<i128>| {
             let value = value.filter(|value| (-bound..bound).contains(value));

@@ -1,11 +1,11 @@
 //! The one lowering. Each step records what is wrong and goes on, so that all of it is reported.
 
-mod buffers;
+pub(crate) mod buffers;
 mod convert;
 pub(crate) mod layout;
 mod needs;
 mod signature;
-mod sizes;
+pub(crate) mod sizes;
 
 use spirv_target_attr::Capability;
 use spirv_target_attr::verdict::{Need, Verdict};

@@ -9,7 +9,7 @@ const FLAT_SIZE: &str = "rocdl.flat_work_group_size";
 const ROCDL_BLOCK_SIZE: &str = "rocdl.reqd_work_group_size";
 
 /// The attributes that fix the block size when they are written by hand.
-const EXACT_BLOCK_SIZES: [&str; 4] =
+pub(crate) const EXACT_BLOCK_SIZES: [&str; 4] =
     ["gpu.known_block_size", ROCDL_BLOCK_SIZE, "reqd_work_group_size", "nvvm.reqntid"];
 
 /// A size and the part that states it. An entry that was refused is 0.

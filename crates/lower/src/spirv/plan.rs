@@ -1,0 +1,444 @@
+//! Decides how each part of a kernel is passed, and refuses what SPIR-V cannot say.
+//!
+//! Nothing is written here, so a refused kernel leaves no trace in its module.
+
+use std::collections::HashSet;
+
+use rspirv::dr::Operand;
+use rspirv::spirv::{Decoration, FunctionParameterAttribute};
+use spirv_target_attr::verdict::Need;
+use spirv_target_attr::{Capability, Extension, ScalarType, StorageClass, TargetEnv};
+
+use super::features;
+use super::shape::{MAX_STRUCT_MEMBERS, Rules, Shape, offsets};
+use crate::lowering::buffers::Extents;
+use crate::lowering::sizes::EXACT_BLOCK_SIZES;
+use crate::manifest::ParameterBlock;
+use crate::{
+    Argument, Attribute, AttributeValue, Attribution, Backend, Binding, Boundary, Buffer,
+    DropReason, Error, ErrorKind, MemRef, MemorySpace, Part, Refusal, Role, Type, Warning,
+    WarningKind,
+};
+
+/// The least `maxPushConstantsSize` that Vulkan allows. A `TargetEnv` does not state the real one.
+const PUSH_CONSTANT_BYTES: u64 = 128;
+
+/// Two of SPIR-V's universal limits.
+const MAX_PARAMETERS: usize = 255;
+const MAX_NAME_BYTES: usize = 65535;
+
+pub(super) struct Plan<'a> {
+    pub(super) boundary: &'a Boundary<'a>,
+    pub(super) arguments: Vec<Passed>,
+    pub(super) workgroup: Vec<Shape>,
+    pub(super) private: Vec<Shape>,
+    /// What is passed beside the arguments' own places: which piece of which argument, and its type.
+    pub(super) extras: Vec<(usize, Role, Shape)>,
+    /// Where Vulkan passes those.
+    pub(super) block: Option<ParameterBlock>,
+    pub(super) block_size: Option<[u32; 3]>,
+    pub(super) preserved_width: Option<u32>,
+    /// Whether storage buffers have their own class, or are uniforms with `BufferBlock`.
+    pub(super) has_storage_buffer_class: bool,
+    pub(super) needs: Vec<Need>,
+    pub(super) warnings: Vec<Warning>,
+    need_parts: Vec<Part>,
+    errors: Vec<Error>,
+}
+
+/// How an argument is passed.
+pub(super) struct Passed {
+    /// The type of the value, or of a memref's elements.
+    pub(super) shape: Shape,
+    /// The memory that holds it. An OpenCL value has `Function`.
+    pub(super) class: StorageClass,
+    pub(super) binding: Option<Binding>,
+    /// The elements that a static memref addresses.
+    pub(super) length: Option<u64>,
+    pub(super) decorations: Vec<(Decoration, Option<Operand>)>,
+}
+
+impl Passed {
+    pub(super) fn is_read_only(&self) -> bool {
+        use FunctionParameterAttribute::{NoReadWrite, NoWrite};
+        let forbids_stores = |decoration: &(_, _)| {
+            matches!(
+                decoration,
+                (Decoration::NonWritable, _)
+                    | (_, Some(Operand::FunctionParameterAttribute(NoWrite | NoReadWrite)))
+            )
+        };
+        matches!(self.class, StorageClass::Uniform | StorageClass::UniformConstant)
+            || self.decorations.iter().any(forbids_stores)
+    }
+
+    pub(super) fn rules(&self) -> Rules {
+        if self.class == StorageClass::Uniform { Rules::Std140 } else { Rules::Std430 }
+    }
+}
+
+impl<'a> Plan<'a> {
+    pub(super) fn of(boundary: &'a Boundary<'a>, env: TargetEnv<'_>) -> Result<Self, Refusal> {
+        let function = boundary.function;
+        if !function.is_kernel {
+            let kind = unsupported("is not a kernel; write device functions with the builder");
+            return Err(Refusal::new(function, Part::Function, kind));
+        }
+        let mut plan = Self {
+            boundary,
+            arguments: Vec::new(),
+            workgroup: Vec::new(),
+            private: Vec::new(),
+            extras: Vec::new(),
+            block: None,
+            block_size: boundary.block_size,
+            preserved_width: None,
+            has_storage_buffer_class: env.allows(Extension::SPV_KHR_storage_buffer_storage_class),
+            needs: Vec::new(),
+            warnings: boundary.warnings.clone(),
+            need_parts: Vec::new(),
+            errors: Vec::new(),
+        };
+        for need in function.needs(&boundary.options)? {
+            plan.need(Part::Function, need);
+        }
+        plan.plan_function();
+        for (index, argument) in function.arguments.iter().enumerate() {
+            let passed = plan.plan_argument(index, argument);
+            let passed = plan.or_refuse(Part::Argument(index), passed);
+            plan.arguments.extend(passed);
+        }
+        plan.workgroup =
+            plan.plan_buffers(Part::Workgroup, &function.workgroup, &boundary.workgroup);
+        plan.private = plan.plan_buffers(Part::Private, &function.private, &boundary.private);
+        let placed = plan.place_extras();
+        plan.or_refuse(Part::Function, placed);
+
+        for finding in features::unmet(&plan.needs, env) {
+            plan.refuse(plan.need_parts[finding.index], ErrorKind::Unmet(Box::new(finding)));
+        }
+        if plan.errors.is_empty() {
+            return Ok(plan);
+        }
+        Err(Refusal {
+            function: function.name.clone(),
+            errors: plan.errors,
+            warnings: plan.warnings,
+        })
+    }
+
+    pub(super) fn is_vulkan(&self) -> bool {
+        self.boundary.options.backend == Backend::Vulkan
+    }
+
+    pub(super) fn extra_shapes(&self) -> Vec<Shape> {
+        self.extras.iter().map(|(_, _, shape)| shape.clone()).collect()
+    }
+
+    fn plan_function(&mut self) {
+        let function = self.boundary.function;
+        self.check_name(Part::Function, &function.name);
+        for (index, Attribute { name, value }) in function.attributes.iter().enumerate() {
+            let is_size = matches!(value, AttributeValue::I32Array(_));
+            if !(is_size && EXACT_BLOCK_SIZES.contains(&&**name) || name == "gpu.kernel") {
+                self.drop_attribute(Part::Attribute(index), name);
+            }
+        }
+        if self.is_vulkan() && self.block_size.is_none() {
+            self.block_size = Some([1; 3]);
+            self.warnings.push(Warning::new(function, Part::Function, WarningKind::NoBlockSize));
+        }
+        if self.is_vulkan() && self.boundary.options.workgroup_attributions_as_arguments {
+            for index in 0..function.workgroup.len() {
+                self.refuse(Part::Workgroup(index), unsupported("cannot be passed in on Vulkan"));
+            }
+        }
+        // Vulkan takes the subgroup size from the pipeline, so there it is only in the manifest.
+        if let Some(size) = self.boundary.subgroup_size.filter(|_| !self.is_vulkan()) {
+            let because = format!("asking for subgroups of {size}");
+            self.need(Part::EntryPointAbi, Need::capability(Capability::SubgroupDispatch, because));
+        }
+        match function.entry_point_abi.as_ref().and_then(|abi| abi.target_width) {
+            None => {}
+            Some(width @ (16 | 32 | 64)) => {
+                self.preserved_width = Some(width.unsigned_abs());
+                let because = format!("the target width {width}");
+                let need = Need::capability(Capability::SignedZeroInfNanPreserve, because);
+                self.need(Part::EntryPointAbi, need);
+            }
+            Some(width) => {
+                let reason = format!("has the target width {width}; it must be 16, 32 or 64");
+                self.refuse(Part::EntryPointAbi, unsupported(reason));
+            }
+        }
+    }
+
+    fn plan_argument(&mut self, index: usize, argument: &Argument) -> Result<Passed, ErrorKind> {
+        let (part, boundary) = (Part::Argument(index), self.boundary);
+        self.check_name(part, &argument.name);
+        let memref = argument.ty.as_memref();
+        let shape = self.shape(part, memref.map_or(&argument.ty, |memref| &memref.element))?;
+        let class = self.class(argument)?;
+        let parameter = &boundary.parameters[boundary.pieces(part).start];
+        let binding = parameter.binding.filter(|_| class != StorageClass::PushConstant);
+        let mut passed = Passed { shape, class, binding, length: None, decorations: Vec::new() };
+
+        if let Some(memref) = memref {
+            passed.length = self.plan_extents(index, memref)?;
+            if class == StorageClass::Uniform && passed.length.is_none() {
+                return Err(unsupported("must be static, since a uniform buffer has a fixed size"));
+            }
+        } else if class == StorageClass::PushConstant {
+            self.extras.push((index, Role::Value, passed.shape.clone()));
+        }
+        if self.is_vulkan() {
+            let bytes = passed.shape.stride(passed.rules());
+            if bytes.saturating_mul(passed.length.unwrap_or(1).max(1)) > u32::MAX.into() {
+                return Err(ErrorKind::TooLarge);
+            }
+            // The storage capabilities allow loading scalars and vectors, but nothing larger.
+            if memref.is_none() && passed.shape.is_aggregate() {
+                self.need_arithmetic(part, &passed.shape, &[]);
+            }
+        }
+        if class == StorageClass::StorageBuffer {
+            let mut capabilities = Vec::new();
+            passed.shape.arithmetic(&mut capabilities);
+            let has_bytes =
+                [Capability::Int8, Capability::Float8EXT].map(|it| capabilities.contains(&it));
+            // The older spelling of a storage buffer cannot hold 8-bit types.
+            if self.has_storage_buffer_class || has_bytes.contains(&true) {
+                self.need_storage_buffer_class(part);
+            }
+            if memref.is_none() {
+                passed.decorations.push((Decoration::NonWritable, None));
+            }
+        }
+        for attribute in &parameter.attributes {
+            match self.decoration(attribute, class) {
+                Some(decoration) if passed.decorations.contains(&decoration) => {}
+                Some(decoration) => passed.decorations.push(decoration),
+                None => self.drop_attribute(part, &attribute.name),
+            }
+        }
+        Ok(passed)
+    }
+
+    fn class(&self, argument: &Argument) -> Result<StorageClass, ErrorKind> {
+        use StorageClass as C;
+        let options = &self.boundary.options;
+        let asked = argument.interface_var_abi.and_then(|abi| abi.storage_class);
+        let Some(memref) = argument.ty.as_memref() else {
+            return match asked.unwrap_or(C::StorageBuffer) {
+                _ if !self.is_vulkan() => Ok(C::Function),
+                class @ (C::StorageBuffer | C::Uniform | C::PushConstant) => Ok(class),
+                class => Err(unsupported(format!(
+                    "asks for {class}; the host can fill StorageBuffer, Uniform or PushConstant"
+                ))),
+            };
+        };
+        let global = if self.is_vulkan() { C::StorageBuffer } else { C::CrossWorkgroup };
+        let class = match memref.space {
+            MemorySpace::StorageClass(class) => class,
+            MemorySpace::Unspecified | MemorySpace::Global | MemorySpace::Number(0) => global,
+            MemorySpace::Workgroup => C::Workgroup,
+            MemorySpace::Number(number) if number == options.address_spaces.global => global,
+            MemorySpace::Number(number) if number == options.workgroup_address_space => {
+                C::Workgroup
+            }
+            _ => C::Function,
+        };
+        match (class, self.is_vulkan()) {
+            (_, true) if asked.is_some_and(|asked| asked != class) => Err(unsupported(
+                "is a memref, so its storage class comes from its type and not from its binding",
+            )),
+            (C::StorageBuffer | C::Uniform, true)
+            | (C::CrossWorkgroup | C::UniformConstant | C::Workgroup, false) => Ok(class),
+            (C::Workgroup, true) => Err(unsupported(
+                "is in workgroup memory, which Vulkan cannot bind; make it a workgroup attribution",
+            )),
+            _ => Err(unsupported(format!(
+                "is in the memory space {}, which a kernel for {} cannot be passed",
+                memref.space, options.backend
+            ))),
+        }
+    }
+
+    /// Passes each `?` of a memref, and returns the length of one that has none.
+    fn plan_extents(&mut self, index: usize, memref: &MemRef) -> Result<Option<u64>, ErrorKind> {
+        let width = self.boundary.options.index_width;
+        if memref.is_static() {
+            return Ok(Some(Extents::of(memref, width)?.addressed));
+        }
+        let layout = memref.strides_and_offset();
+        let bound = 1_i128 << (width - 1);
+        let known = memref.shape.iter().chain(&layout.strides).chain([&layout.offset]).flatten();
+        let static_tail = memref.shape.iter().skip(1).rev().take_while(|it| it.is_some()).count();
+        let has_overflowed = memref.layout.is_none()
+            && layout.strides.iter().rev().take(static_tail + 1).any(Option::is_none);
+        if has_overflowed || known.into_iter().any(|&it| !(-bound..bound).contains(&it.into())) {
+            return Err(ErrorKind::IndexOverflow(width));
+        }
+        let sizes = memref.shape.iter().enumerate().map(|(axis, it)| (Role::Size(axis), it));
+        // Row-major strides follow from the sizes.
+        let strides = memref.layout.iter().flat_map(|layout| layout.strides.iter().enumerate());
+        let extents = [(Role::Offset, &layout.offset)].into_iter().chain(sizes);
+        let extents = extents.chain(strides.map(|(axis, it)| (Role::Stride(axis), it)));
+        let unknown = extents.filter(|(_, extent)| extent.is_none());
+        self.extras.extend(unknown.map(|(role, _)| (index, role, Shape::Integer(width))));
+        Ok(None)
+    }
+
+    fn decoration(
+        &self,
+        attribute: &Attribute,
+        class: StorageClass,
+    ) -> Option<(Decoration, Option<Operand>)> {
+        use FunctionParameterAttribute::{NoAlias, NoCapture, NoReadWrite, NoWrite};
+        if self.is_vulkan() {
+            return match (&*attribute.name, class) {
+                ("llvm.noalias", _) => Some((Decoration::Restrict, None)),
+                ("llvm.readonly", _) => Some((Decoration::NonWritable, None)),
+                ("llvm.writeonly", StorageClass::StorageBuffer) => {
+                    Some((Decoration::NonReadable, None))
+                }
+                _ => None,
+            };
+        }
+        let parameter_attribute = match (&*attribute.name, &attribute.value) {
+            ("llvm.align", &AttributeValue::Integer(bytes)) => {
+                let bytes = Operand::LiteralBit32(bytes.try_into().ok()?);
+                return Some((Decoration::Alignment, Some(bytes)));
+            }
+            ("llvm.noalias", _) => NoAlias,
+            ("llvm.nocapture", _) => NoCapture,
+            ("llvm.readonly", _) => NoWrite,
+            ("llvm.readnone", _) => NoReadWrite,
+            _ => return None,
+        };
+        Some((Decoration::FuncParamAttr, Some(parameter_attribute.into())))
+    }
+
+    fn plan_buffers(
+        &mut self,
+        part_at: fn(usize) -> Part,
+        attributions: &[Attribution],
+        buffers: &[Buffer],
+    ) -> Vec<Shape> {
+        let mut shapes = Vec::new();
+        for (index, (attribution, buffer)) in attributions.iter().zip(buffers).enumerate() {
+            let part = part_at(index);
+            self.check_name(part, &attribution.name);
+            if buffer.bytes.max(buffer.explicit_alignment.unwrap_or(0)) > u32::MAX.into() {
+                self.refuse(part, ErrorKind::TooLarge);
+            }
+            if self.is_vulkan() && buffer.explicit_alignment.is_some() {
+                self.drop_attribute(part, "llvm.align");
+            }
+            let memref = attribution.ty.as_memref().ok_or(ErrorKind::NotAMemRef);
+            let shape = memref.and_then(|memref| self.shape(part, &memref.element));
+            shapes.extend(self.or_refuse(part, shape));
+        }
+        shapes
+    }
+
+    fn place_extras(&mut self) -> Result<(), ErrorKind> {
+        let count = self.extras.len();
+        let too_many = |count, most, what| {
+            Err(unsupported(format!("needs {count} {what}; SPIR-V allows {most}")))
+        };
+        if !self.is_vulkan() {
+            return match self.boundary.parameters.len() + count {
+                ..=MAX_PARAMETERS => Ok(()),
+                count => too_many(count, MAX_PARAMETERS, "parameters"),
+            };
+        }
+        if count > MAX_STRUCT_MEMBERS {
+            return too_many(count, MAX_STRUCT_MEMBERS, "sizes and strides in one block");
+        }
+        // Vulkan updates push constants in whole words.
+        let bytes = offsets(&self.extra_shapes(), Rules::Std430).1.next_multiple_of(4);
+        if bytes <= PUSH_CONSTANT_BYTES {
+            self.block = (count > 0).then_some(ParameterBlock { bytes, binding: None });
+            return Ok(());
+        }
+        if self.extras.iter().any(|(_, role, _)| *role == Role::Value) {
+            return Err(unsupported(format!(
+                "needs {bytes} bytes of push constants; Vulkan guarantees {PUSH_CONSTANT_BYTES}"
+            )));
+        }
+        let taken: HashSet<_> = self.arguments.iter().filter_map(|it| it.binding).collect();
+        let binding =
+            (0..).map(|binding| Binding { set: 0, binding }).find(|it| !taken.contains(it));
+        self.block = Some(ParameterBlock { bytes, binding });
+        if self.has_storage_buffer_class {
+            self.need_storage_buffer_class(Part::Function);
+        }
+        Ok(())
+    }
+
+    fn shape(&mut self, part: Part, ty: &Type) -> Result<Shape, ErrorKind> {
+        let shape = Shape::of(ty, &self.boundary.options)?;
+        if !self.is_vulkan() {
+            // This adds the byte that stands for an `i1`, and long vectors, to the kernel's needs.
+            self.need_arithmetic(part, &shape, &[Capability::Float16]);
+        }
+        Ok(shape)
+    }
+
+    fn need_arithmetic(&mut self, part: Part, shape: &Shape, except: &[Capability]) {
+        let mut capabilities = Vec::new();
+        shape.arithmetic(&mut capabilities);
+        for capability in capabilities.into_iter().filter(|it| !except.contains(it)) {
+            self.need(part, Need::capability(capability, self.boundary.function.describe(part)));
+        }
+    }
+
+    fn need_storage_buffer_class(&mut self, part: Part) {
+        let because = self.boundary.function.describe(part);
+        self.need(
+            part,
+            features::extension(Extension::SPV_KHR_storage_buffer_storage_class, because),
+        );
+    }
+
+    fn check_name(&mut self, part: Part, name: &str) {
+        if name.contains('\0') {
+            self.refuse(part, unsupported("has a NUL in its name, which ends a SPIR-V string"));
+        } else if name.len() > MAX_NAME_BYTES {
+            let reason = format!("has a name longer than SPIR-V's {MAX_NAME_BYTES} bytes");
+            self.refuse(part, unsupported(reason));
+        }
+    }
+
+    fn need(&mut self, part: Part, need: Need) {
+        self.need_parts.push(part);
+        self.needs.push(need);
+    }
+
+    fn refuse(&mut self, part: Part, kind: ErrorKind) {
+        self.errors.push(Error::new(self.boundary.function, part, kind));
+    }
+
+    fn or_refuse<T>(&mut self, part: Part, result: Result<T, ErrorKind>) -> Option<T> {
+        result.map_err(|kind| self.refuse(part, kind)).ok()
+    }
+
+    fn drop_attribute(&mut self, part: Part, name: &str) {
+        self.warnings.push(Warning::dropped(
+            self.boundary.function,
+            part,
+            name,
+            DropReason::NoPlace,
+        ));
+    }
+}
+
+/// Whether an argument is an `i1`, which is passed as an integer.
+pub(super) fn is_boolean(argument: &Argument) -> bool {
+    argument.ty == Type::Scalar(ScalarType::I1)
+}
+
+fn unsupported(reason: impl Into<String>) -> ErrorKind {
+    ErrorKind::Unsupported(reason.into())
+}

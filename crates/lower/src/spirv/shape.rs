@@ -1,0 +1,173 @@
+//! The types that SPIR-V can hold in memory, and where Vulkan puts their parts.
+
+use spirv_target_attr::{Capability, ScalarType};
+
+use crate::{Backend, ErrorKind, LlvmType, Options, Type};
+
+/// One of SPIR-V's universal limits.
+pub(super) const MAX_STRUCT_MEMBERS: usize = 16383;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Shape {
+    Integer(u32),
+    Float(ScalarType),
+    Vector(u32, Box<Shape>),
+    Array(u64, Box<Shape>),
+    Struct(Vec<Shape>),
+}
+
+/// The rules that an explicit layout follows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Rules {
+    /// Vulkan's base alignment, for storage buffers and push constants.
+    Std430,
+    /// Its extended alignment, for uniform buffers: arrays and structs are aligned to 16 bytes.
+    Std140,
+}
+
+impl Shape {
+    /// The type must have been lowered, which bounds its depth.
+    pub(super) fn of(ty: &Type, options: &Options) -> Result<Self, ErrorKind> {
+        match ty {
+            Type::Scalar(scalar) => Self::scalar(*scalar, options).ok_or_else(|| lacking(scalar)),
+            Type::Vector(_, ScalarType::I1) => Err(lacking("a vector of i1 in memory")),
+            Type::Vector(sizes, element) => {
+                let (&lanes, outer) = sizes.split_last().unwrap_or((&1, &[]));
+                let row = Self::of(&Type::Scalar(*element), options)?.vector(lanes, options)?;
+                Ok(outer.iter().rfold(row, |row, &size| Self::Array(size.into(), Box::new(row))))
+            }
+            Type::Complex(part) => Ok(Self::Struct(vec![Self::of(&(*part).into(), options)?; 2])),
+            Type::MemRef(_) | Type::UnrankedMemRef(..) => Err(lacking("a memref in memory")),
+            Type::Llvm(ty) => Self::of_llvm(ty, options),
+        }
+    }
+
+    pub(super) fn scalar(scalar: ScalarType, options: &Options) -> Option<Self> {
+        use ScalarType as S;
+        match scalar {
+            S::F16 | S::F32 | S::F64 | S::BF16 | S::F8E4M3FN | S::F8E5M2 => {
+                Some(Self::Float(scalar))
+            }
+            _ => Self::integer(scalar.width().unwrap_or(options.index_width), options),
+        }
+    }
+
+    /// The capabilities that computing with it takes. Storing it may take less.
+    pub(super) fn arithmetic(&self, into: &mut Vec<Capability>) {
+        let capability = match self {
+            Self::Integer(8) => Capability::Int8,
+            Self::Integer(16) => Capability::Int16,
+            Self::Integer(64) => Capability::Int64,
+            Self::Float(ScalarType::F16) => Capability::Float16,
+            Self::Float(ScalarType::F64) => Capability::Float64,
+            Self::Float(ScalarType::BF16) => Capability::BFloat16TypeKHR,
+            Self::Float(ScalarType::F8E4M3FN | ScalarType::F8E5M2) => Capability::Float8EXT,
+            Self::Integer(_) | Self::Float(_) => return,
+            Self::Vector(8.., element) => {
+                element.arithmetic(into);
+                Capability::Vector16
+            }
+            Self::Vector(_, element) | Self::Array(_, element) => return element.arithmetic(into),
+            Self::Struct(fields) => return fields.iter().for_each(|it| it.arithmetic(into)),
+        };
+        if !into.contains(&capability) {
+            into.push(capability);
+        }
+    }
+
+    pub(super) fn is_aggregate(&self) -> bool {
+        matches!(self, Self::Array(..) | Self::Struct(_))
+    }
+
+    pub(super) fn alignment(&self, rules: Rules) -> u64 {
+        match self {
+            Self::Integer(_) | Self::Float(_) | Self::Vector(..) => self.size(rules),
+            Self::Array(_, element) => rules.raise(element.alignment(rules)),
+            Self::Struct(fields) => {
+                rules.raise(fields.iter().map(|it| it.alignment(rules)).max().unwrap_or(1))
+            }
+        }
+    }
+
+    /// The bytes, with the padding at the end. It saturates.
+    pub(super) fn size(&self, rules: Rules) -> u64 {
+        match self {
+            Self::Integer(bits) => u64::from(bits / 8),
+            Self::Float(float) => u64::from(float.width().unwrap_or(0) / 8),
+            Self::Vector(lanes, lane) => u64::from(lanes.next_power_of_two()) * lane.size(rules),
+            Self::Array(length, element) => element.stride(rules).saturating_mul(*length),
+            Self::Struct(fields) => round_up(offsets(fields, rules).1, self.alignment(rules)),
+        }
+    }
+
+    /// The bytes from one element of an array of these to the next.
+    pub(super) fn stride(&self, rules: Rules) -> u64 {
+        round_up(self.size(rules), rules.raise(self.alignment(rules)))
+    }
+
+    fn of_llvm(ty: &LlvmType, options: &Options) -> Result<Self, ErrorKind> {
+        match ty {
+            LlvmType::Integer(bits) => Self::integer(*bits, options).ok_or_else(|| lacking(ty)),
+            LlvmType::Float(float) => Self::of(&Type::Scalar(*float), options),
+            LlvmType::Vector(lanes, element) if **element != LlvmType::Integer(1) => {
+                Self::of_llvm(element, options)?.vector(*lanes, options)
+            }
+            LlvmType::Array(length @ 1..=0xffff_ffff, element) => {
+                Ok(Self::Array(*length, Box::new(Self::of_llvm(element, options)?)))
+            }
+            LlvmType::Struct(fields) if fields.len() > MAX_STRUCT_MEMBERS => {
+                Err(lacking(format_args!("a struct of {} members", fields.len())))
+            }
+            LlvmType::Struct(fields) if !fields.is_empty() => {
+                let fields = fields.iter().map(|field| Self::of_llvm(field, options));
+                fields.collect::<Result<_, _>>().map(Self::Struct)
+            }
+            LlvmType::Pointer(_) => Err(lacking("an untyped pointer")),
+            LlvmType::Opaque(_) => Err(ErrorKind::OpaqueType),
+            LlvmType::PackedStruct(_) => Err(lacking("a packed struct")),
+            _ => Err(lacking(ty.mlir())),
+        }
+    }
+
+    fn integer(bits: u32, options: &Options) -> Option<Self> {
+        match bits {
+            // A Boolean has no layout, so memory holds an integer of the size that the API gives it.
+            1 => Some(Self::Integer(if options.backend == Backend::Vulkan { 32 } else { 8 })),
+            8 | 16 | 32 | 64 => Some(Self::Integer(bits)),
+            _ => None,
+        }
+    }
+
+    fn vector(self, lanes: u32, options: &Options) -> Result<Self, ErrorKind> {
+        match (lanes, options.backend) {
+            (1, _) => Ok(self),
+            (2..=4, _) | (8 | 16, Backend::OpenCl) => Ok(Self::Vector(lanes, Box::new(self))),
+            _ => Err(lacking(format_args!("a vector of {lanes}"))),
+        }
+    }
+}
+
+impl Rules {
+    fn raise(self, alignment: u64) -> u64 {
+        if self == Self::Std140 { alignment.max(16) } else { alignment }
+    }
+}
+
+/// The offset of each field of a struct, and the end of the last.
+pub(super) fn offsets(fields: &[Shape], rules: Rules) -> (Vec<u64>, u64) {
+    let mut end = 0;
+    let offsets = Vec::from_iter(fields.iter().map(|field| {
+        let offset = round_up(end, field.alignment(rules));
+        end = offset.saturating_add(field.size(rules));
+        offset
+    }));
+    (offsets, end)
+}
+
+fn round_up(bytes: u64, alignment: u64) -> u64 {
+    bytes.checked_next_multiple_of(alignment).unwrap_or(u64::MAX)
+}
+
+fn lacking(what: impl std::fmt::Display) -> ErrorKind {
+    ErrorKind::Unsupported(format!("uses {what}, which this SPIR-V ABI has no type for"))
+}
