@@ -1,6 +1,6 @@
 //! Errors, warnings and notes on standard error. Every message goes through here.
 
-use std::io::Write;
+use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
@@ -36,6 +36,29 @@ struct Excerpt {
     column: usize,
     text: String,
     marked: Range<usize>,
+}
+
+/// Shows messages about one source in the order of their spans, however many there are. Those after
+/// the first [`MOST_PER_INPUT`] get one line each, with no excerpt.
+pub(crate) fn show_all(source: &Source<'_>, mut messages: Vec<(Diagnostic, Range<usize>)>) {
+    messages.sort_by_key(|(_, span)| span.start);
+    let mut messages = messages.into_iter();
+    for (diagnostic, span) in messages.by_ref().take(MOST_PER_INPUT) {
+        diagnostic.at(source, span).show();
+    }
+    let (name, mut stderr) = (safe(source.name), BufWriter::with_capacity(1 << 16, io::stderr()));
+    let (mut offset, mut line, mut column) = (0, 1, 1);
+    for (Diagnostic { level, message, .. }, span) in messages {
+        let passed = &source.text[offset..span.start];
+        line += memchr::memchr_iter(b'\n', passed.as_bytes()).count();
+        column = match passed.rsplit_once('\n') {
+            Some((_, last)) => 1 + last.chars().count(),
+            None => column + passed.chars().count(),
+        };
+        offset = span.start;
+        let level = if level == Level::ERROR { "error" } else { "warning" };
+        writeln!(stderr, "{name}:{line}:{column}: {level}: {}", safe(&message)).ok();
+    }
 }
 
 impl Diagnostic {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use spirv_target_benches::keys::TEXT;
 
-use crate::{cargo, scratch};
+use crate::{cargo, module, scratch};
 
 /// One of our commands and its peer.
 pub(crate) struct Race {
@@ -20,6 +20,11 @@ pub(crate) struct Race {
 pub(crate) fn measure() -> Result<Vec<Race>> {
     cargo(&["build", "--release", "--package", "spirv-target-cli"])?;
     fs::write(scratch()?.join("attributes.mlir"), attributes(10_000))?;
+    fs::write(scratch()?.join("kernels.mlir"), kernels(10_000))?;
+    module::write(&scratch()?.join("1.spv"), 1_000_000);
+    module::write(&scratch()?.join("10.spv"), 10_000_000);
+    module::write(&scratch()?.join("small.spv"), 10_000);
+    let check = |file| ours(&["check", file, "--target", "rtx4090"]);
     let mlir_opt = |arguments: &[&str]| best(Command::new("mlir-opt-22").args(arguments));
     Ok(vec![
         Race {
@@ -29,8 +34,32 @@ pub(crate) fn measure() -> Result<Vec<Race>> {
             peer: mlir_opt(&["--mlir-print-local-scope", "attributes.mlir"])?,
         },
         Race {
+            workload: "`lower`, 10,000 kernels",
+            ours: ours(&["lower", "kernels.mlir", "--backend", "rocdl", "--target", "gfx942"])?,
+            peer_name: "`mlir-opt-22 --convert-gpu-to-rocdl`, which also lowers bodies",
+            peer: mlir_opt(&["--convert-gpu-to-rocdl", "kernels.mlir"])?,
+        },
+        Race {
             workload: "`resolve rtx4090`",
             ours: ours(&["resolve", "rtx4090"])?,
+            peer_name: "Our `--version`",
+            peer: ours(&["--version"])?,
+        },
+        Race {
+            workload: "`check`, a module of 1 MB",
+            ours: check("1.spv")?,
+            peer_name: "`spirv-val`",
+            peer: best(Command::new("spirv-val").args(["--target-env", "vulkan1.1", "1.spv"]))?,
+        },
+        Race {
+            workload: "`check`, a module of 10 MB",
+            ours: check("10.spv")?,
+            peer_name: "Ten times our 1 MB",
+            peer: check("1.spv")? * 10,
+        },
+        Race {
+            workload: "`needs --coverage`, the whole catalogue",
+            ours: ours(&["needs", "small.spv", "--coverage"])?,
             peer_name: "Our `--version`",
             peer: ours(&["--version"])?,
         },
@@ -46,6 +75,28 @@ fn attributes(count: u32) -> String {
         )
     };
     (0..count).map(module).collect()
+}
+
+/// One module of kernels that stage a value in workgroup memory. The bodies are short, since only
+/// the peer lowers them.
+fn kernels(count: u32) -> String {
+    let kernel = |n: u32| {
+        let size = 32 * (1 + n % 8);
+        let tile = format!("memref<{size}xf32, #gpu.address_space<workgroup>>");
+        format!(
+            "  gpu.func @scale_{n}(%by: f32, %in: memref<?xf32>, %out: memref<?xf32>)
+      workgroup(%tile: {tile})
+      kernel attributes {{known_block_size = array<i32: {size}, 1, 1>}} {{
+    %t = gpu.thread_id x
+    %v = memref.load %in[%t] : memref<?xf32>
+    memref.store %v, %tile[%t] : {tile}
+    %r = arith.mulf %v, %by : f32
+    memref.store %r, %out[%t] : memref<?xf32>
+    gpu.return
+  }}\n"
+        )
+    };
+    format!("gpu.module @kernels {{\n{}}}\n", String::from_iter((0..count).map(kernel)))
 }
 
 fn ours(arguments: &[&str]) -> Result<Duration> {

@@ -1,11 +1,14 @@
 //! The list of commands. Each has a file of its own, with its arguments and its `run`.
 
 mod amdgpu;
+mod check;
 mod common;
 mod completions;
 mod devices;
 mod diff;
 mod fmt;
+mod lower;
+mod needs;
 mod print;
 mod resolve;
 mod show;
@@ -14,6 +17,7 @@ use std::io;
 
 use clap::{Parser, Subcommand};
 
+pub(crate) use self::lower::backend;
 use crate::output::Output;
 use crate::status::Status;
 
@@ -40,6 +44,9 @@ pub(crate) enum Command {
     Devices(devices::Args),
     Diff(diff::Args),
     Common(common::Args),
+    Check(check::Args),
+    Needs(needs::Args),
+    Lower(lower::Args),
     Amdgpu(amdgpu::Args),
     Completions(completions::Args),
 }
@@ -55,6 +62,9 @@ impl Command {
             Self::Devices(args) => devices::run(&args, out),
             Self::Diff(args) => diff::run(&args, out),
             Self::Common(args) => common::run(&args, out),
+            Self::Check(args) => check::run(&args, out),
+            Self::Needs(args) => needs::run(&args, out),
+            Self::Lower(args) => lower::run(&args, out),
             Self::Amdgpu(args) => amdgpu::run(&args, out),
             Self::Completions(args) => completions::run(&args, out),
         }

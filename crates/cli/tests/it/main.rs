@@ -1,9 +1,11 @@
 //! The binary, run as users run it.
 
 mod amdgpu_mir;
+mod check;
 mod devices;
 mod fmt;
 mod inputs;
+mod lower;
 mod occupancy;
 mod print;
 mod source_checks;

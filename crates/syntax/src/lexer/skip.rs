@@ -34,7 +34,10 @@ impl<'a> Lexer<'a> {
 
     /// Skips the `<...>` at the position as MLIR finds the end of a dialect's attribute or type:
     /// every bracket counts, even in a comment.
-    pub(crate) fn skip_dialect_body(&mut self) -> Result<Range<usize>, Error> {
+    pub fn skip_dialect_body(&mut self) -> Result<Range<usize>, Error> {
+        if self.byte(0) != Some(b'<') {
+            return Err(self.expected("`<` right after the name"));
+        }
         self.skip_group(true)
     }
 

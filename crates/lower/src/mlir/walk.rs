@@ -1,0 +1,355 @@
+//! One pass over a file, which finds each `gpu.func` and the modules around it.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::ops::Range;
+
+use spirv_target_attr::TargetEnv;
+use spirv_target_syntax::MAX_NESTING;
+use spirv_target_syntax::lexer::{Token, TokenKind};
+
+use super::MAX_DEPTH;
+use super::cursor::{Cursor, Result, name_of};
+use super::dictionary::Entry;
+use super::error::Error;
+use super::operation::Operation;
+
+/// What the lowering of one function needs to know of the rest of the file.
+#[derive(Debug, Default)]
+pub(super) struct Outline<'a, 'cx> {
+    /// Each comes after the module that holds it.
+    pub(super) modules: Vec<Module<'a, 'cx>>,
+    /// The names of values that have a dot in them, as those that the writer adds do.
+    pub(super) dotted_names: HashSet<&'a str>,
+    /// The symbols of each `gpu.module` that look like those of workgroup buffers.
+    pub(super) buffer_symbols: Vec<(usize, Token<'a>)>,
+    /// What each `func.call` in a `gpu.module` calls.
+    pub(super) callees: Vec<(usize, Token<'a>)>,
+    /// How many operations stand at the top of each part that `// -----` marks off.
+    pub(super) parts: Vec<usize>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Module<'a, 'cx> {
+    pub(super) parent: Option<usize>,
+    pub(super) part: usize,
+    pub(super) is_gpu: bool,
+    pub(super) name: Option<Cow<'a, str>>,
+    pub(super) env: Option<(TargetEnv<'cx>, Range<usize>)>,
+    pub(super) index_width: Option<u32>,
+}
+
+pub(super) struct Walk<'t, 'a, 'cx> {
+    pub(super) cursor: Cursor<'t, 'a, 'cx>,
+    pub(super) outline: Outline<'a, 'cx>,
+    /// The brackets that are open, innermost last.
+    open: Vec<Bracket<'a>>,
+    /// The innermost module.
+    module: Option<usize>,
+    /// Whether the next symbol is the one that a `func.call` calls.
+    is_in_call: bool,
+}
+
+struct Bracket<'a> {
+    token: Token<'a>,
+    body_of: Option<Form>,
+}
+
+/// How a module is written.
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Custom,
+    Generic,
+}
+
+impl<'a, 'cx> Outline<'a, 'cx> {
+    /// A module and those around it, innermost first.
+    pub(super) fn around(&self, module: usize) -> impl Iterator<Item = &Module<'a, 'cx>> {
+        let parent = |module: &&Module<'_, '_>| module.parent.map(|index| &self.modules[index]);
+        std::iter::successors(Some(&self.modules[module]), parent)
+    }
+
+    /// The operations that lead to a module from the root that `mlir-opt` sees, innermost first.
+    pub(super) fn path_to(&self, module: usize) -> Vec<&'static str> {
+        // A `builtin.module` that stands alone is the root. Anything else is put into one.
+        let is_root =
+            |it: &Module<'_, '_>| it.parent.is_none() && !it.is_gpu && self.parts[it.part] == 1;
+        let below_root = self.around(module).filter(|module| !is_root(module));
+        below_root.map(|it| if it.is_gpu { "gpu.module" } else { "builtin.module" }).collect()
+    }
+}
+
+impl<'t, 'a, 'cx> Walk<'t, 'a, 'cx> {
+    pub(super) fn new(cursor: Cursor<'t, 'a, 'cx>) -> Self {
+        let outline = Outline { parts: vec![0], ..Outline::default() };
+        Self { cursor, outline, open: Vec::new(), module: None, is_in_call: false }
+    }
+
+    /// The next function, and the index of its `gpu.module`.
+    pub(super) fn next_function(&mut self) -> Result<Option<(Operation<'a>, usize)>> {
+        loop {
+            let token = self.cursor.token;
+            if token.kind == TokenKind::End {
+                return self.open.last().map_or(Ok(None), |open| Err(never_closed(open.token)));
+            }
+            let name = self.operation_name()?;
+            if self.open.is_empty() {
+                self.count_at_top(name);
+            }
+            match name {
+                "gpu.func" => return self.function().map(Some),
+                "module" if self.is_in_builtin_module() => self.enter_module(false)?,
+                "builtin.module" => self.enter_module(false)?,
+                "gpu.module" => self.enter_module(true)?,
+                _ => self.step(name)?,
+            }
+        }
+    }
+
+    /// The name of the operation that the next token may begin, or else nothing.
+    #[inline]
+    pub(super) fn operation_name(&self) -> Result<&'a str> {
+        let Token { kind, text, .. } = self.cursor.token;
+        Ok(match kind {
+            TokenKind::Word if is_of_interest(text) => match self.cursor.second()? {
+                // This is a key in a dictionary.
+                TokenKind::Equal | TokenKind::Comma => "",
+                TokenKind::RightBrace if text != "gpu.return" => "",
+                _ => text,
+            },
+            TokenKind::Word if self.open.is_empty() && text.contains('.') => text,
+            TokenKind::String if self.cursor.second()? == TokenKind::LeftParen => {
+                &text[1..text.len() - 1]
+            }
+            _ => "",
+        })
+    }
+
+    /// How many brackets are open.
+    pub(super) fn depth(&self) -> usize {
+        self.open.len()
+    }
+
+    /// Passes a token that is part of nothing that is read in full.
+    #[inline]
+    pub(super) fn step(&mut self, operation_name: &str) -> Result<()> {
+        use TokenKind::*;
+        let token = self.cursor.skip_token()?;
+        self.is_in_call |= operation_name == "func.call";
+        match token.kind {
+            LeftBrace | LeftParen | LeftSquare => self.push(token, None)?,
+            RightBrace | RightParen | RightSquare => self.pop(token)?,
+            PercentName => self.note_value(token.text),
+            AtName => self.note_symbol(token),
+            Word if token.text == "sym_name" && self.cursor.eat("=")? => {
+                self.note_symbol(self.cursor.token);
+            }
+            // A location may be named after an operation.
+            Word if token.text == "loc" && self.cursor.is("(") => self.cursor.skip_group()?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn note_value(&mut self, name: &'a str) {
+        if name.bytes().any(|byte| byte == b'.') {
+            self.outline.dotted_names.insert(name);
+        }
+    }
+
+    pub(super) fn note_symbol(&mut self, token: Token<'a>) {
+        let Some(module) = self.module else { return };
+        if token.text.trim_start_matches(['@', '"']).starts_with("__wg_") {
+            self.outline.buffer_symbols.push((module, token));
+        }
+        if token.kind == TokenKind::AtName && std::mem::take(&mut self.is_in_call) {
+            self.outline.callees.push((module, token));
+        }
+    }
+
+    /// Passes the `{` of a function's body.
+    pub(super) fn enter_body(&mut self) -> Result<()> {
+        let brace = self.cursor.take(TokenKind::LeftBrace, "a body, in `{` and `}`")?;
+        self.push(brace, None)
+    }
+
+    pub(super) fn unclosed(&self) -> Error {
+        never_closed(self.open.last().map_or(self.cursor.token, |open| open.token))
+    }
+
+    fn function(&mut self) -> Result<(Operation<'a>, usize)> {
+        let is_in_body = self.open.last().is_some_and(|open| open.body_of.is_some());
+        match self.module.filter(|&module| is_in_body && self.outline.modules[module].is_gpu) {
+            Some(module) => Ok((self.operation()?, module)),
+            None => {
+                let message = "a `gpu.func` must be directly inside a `gpu.module`";
+                Err(Error::syntax(self.cursor.token.span(), message))
+            }
+        }
+    }
+
+    /// Whether `module` is short for `builtin.module` here.
+    fn is_in_builtin_module(&self) -> bool {
+        self.open.last().is_none_or(|open| open.body_of.is_some())
+    }
+
+    fn count_at_top(&mut self, operation_name: &str) {
+        let parts = &mut self.outline.parts;
+        let gap = &self.cursor.text()[self.cursor.end..self.cursor.token.start];
+        if gap.contains("// -----") {
+            parts.push(0);
+        }
+        let last = parts.len() - 1;
+        parts[last] += usize::from(!operation_name.is_empty());
+    }
+
+    fn enter_module(&mut self, is_gpu: bool) -> Result<()> {
+        if self.module.is_some_and(|module| self.outline.around(module).count() == MAX_DEPTH) {
+            let message = format!("modules are nested more than {MAX_DEPTH} deep");
+            return Err(Error::limit(self.cursor.token.span(), message));
+        }
+        let part = self.outline.parts.len() - 1;
+        let mut module = Module { parent: self.module, part, is_gpu, ..Module::default() };
+        let cursor = &mut self.cursor;
+        let form = match cursor.bump()?.kind {
+            TokenKind::String => Form::Generic,
+            _ => Form::Custom,
+        };
+        let attributes = if form == Form::Generic {
+            cursor.generic_start()?
+        } else {
+            if is_gpu || cursor.token.kind == TokenKind::AtName {
+                module.name =
+                    Some(name_of(cursor.take(TokenKind::AtName, "a name such as `@m`")?)?);
+            }
+            if is_gpu && cursor.is("<") {
+                cursor.skip_group()?;
+            }
+            if is_gpu && cursor.token.kind != TokenKind::Word && !cursor.is("{") {
+                module.env = cursor.aliased(Cursor::target_list)?;
+            }
+            cursor.keyword_dictionary()?
+        };
+        module.take_in(cursor, &attributes)?;
+        let brace = cursor.take(TokenKind::LeftBrace, "the module's body, in `{` and `}`")?;
+        self.module = Some(self.outline.modules.len());
+        self.outline.modules.push(module);
+        self.push(brace, Some(form))
+    }
+
+    #[inline]
+    fn push(&mut self, token: Token<'a>, body_of: Option<Form>) -> Result<()> {
+        if self.open.len() == MAX_NESTING {
+            let message = format!("brackets are nested more than {MAX_NESTING} deep");
+            return Err(Error::limit(token.span(), message));
+        }
+        self.open.push(Bracket { token, body_of });
+        Ok(())
+    }
+
+    fn pop(&mut self, closer: Token<'a>) -> Result<()> {
+        let Some(Bracket { token, body_of }) = self.open.pop() else {
+            return Err(Error::syntax(
+                closer.span(),
+                format!("this `{}` closes nothing", closer.text),
+            ));
+        };
+        if !matches!((token.text, closer.text), ("{", "}") | ("(", ")") | ("[", "]")) {
+            let message = format!("this `{}` is closed by a `{}`", token.text, closer.text);
+            return Err(Error::syntax(token.span(), message));
+        }
+        if let Some((form, index)) = body_of.zip(self.module) {
+            let module = &mut self.outline.modules[index];
+            self.module = module.parent;
+            if form == Form::Generic {
+                let attributes = self.cursor.generic_end()?;
+                module.take_in(&self.cursor, &attributes)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<'a, 'cx> Module<'a, 'cx> {
+    fn take_in(&mut self, cursor: &Cursor<'_, 'a, 'cx>, attributes: &[Entry<'a>]) -> Result<()> {
+        for entry in attributes {
+            match &*entry.name {
+                "sym_name" => self.name = Some(name_of(cursor.value(entry, Cursor::string)?)?),
+                // As in MLIR, the list outranks the attribute.
+                "targets" if self.is_gpu => {
+                    self.env = cursor.value(entry, Cursor::target_list)?.or(self.env.take());
+                }
+                "spirv.target_env" if self.env.is_none() => {
+                    let env = cursor.value(entry, Cursor::target_attribute)?;
+                    self.env = Some((env, entry.value.clone()));
+                }
+                "dlti.dl_spec" => self.index_width = cursor.value(entry, Cursor::data_layout)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<'cx> Cursor<'_, '_, 'cx> {
+    /// Reads a `gpu.module`'s targets, and gives the first that is a target environment.
+    fn target_list(&mut self) -> Result<Option<(TargetEnv<'cx>, Range<usize>)>> {
+        let targets = self.list(["[", "]"], |cursor| {
+            let start = cursor.token.start;
+            let env = cursor.aliased(|target| match target.clone().open("#spirv")? {
+                Some(opened) if opened.mnemonic == "target_env" => {
+                    target.target_attribute().map(Some)
+                }
+                _ => target.skip_value().map(|_| None),
+            })?;
+            Ok(env.map(|env| (env, cursor.since(start))))
+        })?;
+        Ok(targets.into_iter().flatten().next())
+    }
+
+    /// Reads `#dlti.dl_spec<...>`, and gives the width that it sets for `index`.
+    fn data_layout(&mut self) -> Result<Option<u32>> {
+        let Some(spec) = self.open("#dlti")? else { return Err(self.expected("`#dlti.dl_spec`")) };
+        let widths = self.list(["<", ">"], |cursor| match cursor.token.kind {
+            TokenKind::HashName => cursor.aliased(|entry| {
+                let opened = entry.open("#dlti")?.ok_or_else(|| entry.expected("an entry"))?;
+                entry.expect("<")?;
+                let width = entry.layout_entry(",")?;
+                entry.expect(">")?;
+                entry.close(opened).map(|()| width)
+            }),
+            _ => cursor.layout_entry("="),
+        })?;
+        self.close(spec)?;
+        Ok(widths.into_iter().flatten().next())
+    }
+
+    fn layout_entry(&mut self, separator: &str) -> Result<Option<u32>> {
+        let is_index = self.clone().aliased(|key| Ok(key.is("index")))?;
+        self.skip_value()?;
+        self.expect(separator)?;
+        if !is_index {
+            return self.skip_value().map(|_| None);
+        }
+        self.aliased(Self::integer_attribute).map(Some)
+    }
+}
+
+#[inline]
+fn is_of_interest(word: &str) -> bool {
+    matches!(
+        word,
+        "gpu.func"
+            | "gpu.return"
+            | "gpu.all_reduce"
+            | "gpu.module"
+            | "builtin.module"
+            | "module"
+            | "func.call"
+    )
+}
+
+fn never_closed(opener: Token<'_>) -> Error {
+    Error::syntax(opener.span(), format!("this `{}` is never closed", opener.text))
+}

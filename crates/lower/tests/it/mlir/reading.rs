@@ -1,0 +1,263 @@
+//! Descriptions, places and errors.
+
+use spirv_target_attr::{Context, InterfaceVarAbiKey, ScalarType, StorageClass};
+use spirv_target_lower::mlir::{self, ErrorKind, Request};
+use spirv_target_lower::{
+    Argument, Attribute, Attribution, Function, MemRef, MemorySpace, Options, Part, Strided, Type,
+};
+
+use super::{AWKWARD, in_module, try_lower};
+
+const CUSTOM: &str = "gpu.func @k(%n: index {llvm.noundef}, %m: memref<?x4xf32, 1>)
+    workgroup(%w: memref<8xi8, #gpu.address_space<workgroup>> {llvm.align = 16})
+    private(%p: memref<f32, #gpu.address_space<private>>)
+    kernel attributes {known_block_size = array<i32: 8, 1, 1>} { gpu.return }";
+
+const GENERIC: &str = r#""gpu.func"() <{arg_attrs = [{llvm.noundef}, {}],
+      function_type = (index, memref<?x4xf32, 1>) -> (), known_block_size = array<i32: 8, 1, 1>,
+      workgroup_attrib_attrs = [{llvm.align = 16 : i64}]}> ({
+    ^bb0(%n: index, %m: memref<?x4xf32, 1>, %w: memref<8xi8, #gpu.address_space<workgroup>>,
+         %p: memref<f32, #gpu.address_space<private>>):
+      "gpu.return"() : () -> ()
+    }) {gpu.kernel, sym_name = "k", workgroup_attributions = 1 : i64} : () -> ()"#;
+
+fn described(function: &str) -> Function {
+    mlir::read(&Context::new(), &in_module(function)).unwrap().functions()[0].function.clone()
+}
+
+fn env(invocations: u32) -> String {
+    format!(
+        "#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, \
+         #spirv.resource_limits<max_compute_workgroup_invocations = {invocations}>>"
+    )
+}
+
+#[test]
+fn both_forms_give_one_description_with_places() {
+    let memref = MemRef::shaped([None, Some(4)], ScalarType::F32).in_space(MemorySpace::Number(1));
+    let expected = Function::kernel("k")
+        .with_arguments([Argument::new("n", ScalarType::INDEX).with_attribute(Attribute::NO_UNDEF)])
+        .with_argument("m", memref)
+        .with_attribution(Attribution::workgroup("w", [8], ScalarType::I8).with_alignment(16))
+        .with_attribution(Attribution::private("p", [], ScalarType::F32))
+        .with_block_size([8, 1, 1]);
+    for form in [CUSTOM, GENERIC] {
+        let (cx, text) = (Context::new(), in_module(form));
+        let file = mlir::read(&cx, &text).unwrap();
+        let [function] = file.functions() else { panic!("{file:?}") };
+        assert_eq!(function.function, expected);
+        assert_eq!((&text[function.span()], file.module_of(function)), (form, Some("m")));
+        let at = |part| &text[function.span_of(part)];
+        assert_eq!(at(Part::Argument(1)), "%m: memref<?x4xf32, 1>");
+        assert_eq!(at(Part::WorkgroupMemory), "%w: memref<8xi8, #gpu.address_space<workgroup>>");
+        assert_eq!(at(Part::BlockSize), "known_block_size = array<i32: 8, 1, 1>");
+        assert_eq!(at(Part::Argument(9)), at(Part::Function));
+    }
+}
+
+#[test]
+fn vulkan_abis_are_read() {
+    let function = described(
+        "gpu.func @k(%m: memref<4xf32, #spirv.storage_class<StorageBuffer>>
+                       {spirv.interface_var_abi = #spirv.interface_var_abi<(1, 2)>}) kernel
+         attributes {spirv.entry_point_abi = #spirv.entry_point_abi<subgroup_size = 32>} {
+         gpu.return }",
+    );
+    let argument = &function.arguments[0];
+    let space = MemorySpace::StorageClass(StorageClass::StorageBuffer);
+    assert_eq!(argument.ty.as_memref().unwrap().space, space);
+    assert_eq!(argument.interface_var_abi, Some(InterfaceVarAbiKey::new(1, 2)));
+    assert_eq!(function.entry_point_abi.unwrap().subgroup_size, Some(32));
+}
+
+#[test]
+fn the_nearest_target_environment_is_in_force() {
+    let f = "gpu.func @f() { gpu.return }";
+    let [one, two, three, four, five] = [1, 2, 3, 4, 5].map(env);
+    let text = format!(
+        r##"#three = {three}
+        gpu.module @none {{ {f} }}
+        module attributes {{spirv.target_env = {one}}} {{
+          gpu.module @outer [#rocdl.target] {{ {f} }}
+          gpu.module @own attributes {{spirv.target_env = {two}}} {{ {f} }}
+          gpu.module @listed [#nvvm.target, #three] attributes {{spirv.target_env = {two}}} {{ {f} }}
+          "builtin.module"() ({{
+            "gpu.module"() <{{sym_name = "after"}}> ({{ {f} }}) : () -> ()
+            "gpu.module"() ({{ {f} }}) {{sym_name = "last", targets = [{five}]}} : () -> ()
+          }}) {{spirv.target_env = {four}}} : () -> ()
+          gpu.module @again {{ {f} }}
+        }}"##
+    );
+    let cx = Context::new();
+    let file = mlir::read(&cx, &text).unwrap();
+    let found = file.functions().iter().map(|function| {
+        let limit = function.env.map(|env| env.limits().key().max_compute_workgroup_invocations);
+        (file.module_of(function).unwrap(), limit.unwrap_or(0))
+    });
+    let names = ["none", "outer", "own", "listed", "after", "last", "again"];
+    assert_eq!(Vec::from_iter(found), Vec::from_iter(names.into_iter().zip([0, 1, 2, 3, 4, 5, 1])));
+    assert_eq!(&text[file.functions()[3].env_span().unwrap()], "#three");
+}
+
+/// The strides are those that `mlir-opt-22` puts in the descriptor of a bare pointer.
+#[test]
+fn affine_maps_become_strides() {
+    for (map, strides, offset) in [
+        ("j + i * 8 + 3", [8, 1], 3),
+        ("i * 4", [4, 0], 0),
+        ("(i + 1) * 8 - j", [8, -1], 8),
+        ("i floordiv 1 + j", [1, 1], 0),
+        ("i * 8 + j + (7 mod 4)", [8, 1], 3),
+        ("i + j + i", [2, 1], 0),
+        ("(i * 8 + j * 4) floordiv 2", [4, 2], 0),
+        ("i * -4 + j", [-4, 1], 0),
+        ("0", [0, 0], 0),
+    ] {
+        let ty = format!("memref<4x4xf32, affine_map<(i, j) -> ({map})>>");
+        let function = described(&format!("gpu.func @f(%m: {ty}) {{ gpu.return }}"));
+        let expected = Strided { strides: strides.map(Some).into(), offset: Some(offset) };
+        assert_eq!(function.arguments[0].ty.as_memref().unwrap().layout, Some(expected), "{map}");
+    }
+}
+
+#[test]
+fn each_part_of_a_split_file_has_its_own_aliases() {
+    let part = |ty| format!("!t = {ty}\n{}", in_module("gpu.func @f(%a: !t) { gpu.return }"));
+    let (cx, text) = (Context::new(), format!("{}// -----\n{}", part("f32"), part("i8")));
+    let file = mlir::read(&cx, &text).unwrap();
+    let types = file.functions().iter().map(|it| it.function.arguments[0].ty.clone());
+    assert_eq!(Vec::from_iter(types), [ScalarType::F32, ScalarType::I8].map(Type::from));
+}
+
+#[test]
+fn mentions_are_not_functions() {
+    let text = r#"// gpu.func @a() { gpu.return }
+        "t.match"() {ops = ["gpu.func"], gpu.func, x = #t<gpu.func @b() & 'c'>} : () -> ()
+            loc("gpu.func"("file":1:1))"#;
+    assert!(mlir::read(&Context::new(), text).unwrap().functions().is_empty());
+}
+
+#[test]
+fn errors_name_their_cause_and_place() {
+    let argument = |ty| format!("gpu.func @f(%a: {ty}) {{ gpu.return }}");
+    let generic = |block, attributes| {
+        format!(
+            r#""gpu.func"() ({{ {block} gpu.return }}) {{sym_name = "f"{attributes}}} : () -> ()"#
+        )
+    };
+    let own = str::to_owned;
+    for (function, place, message) in [
+        (argument("tensor<4xf32>"), "tensor", "has no LLVM type"),
+        (argument("!gpu.async.token"), "!gpu.async.token", "has no LLVM type"),
+        (argument("tf32"), "%a: tf32", "has no LLVM type"),
+        (argument("f33"), "f33", "expected a type"),
+        (argument("!t"), "!t", "is not defined"),
+        (argument("memref<4f32>"), "f32", "expected `x`"),
+        (argument("memref<9223372036854775808xf32>"), "9223372036854775808", "out of range"),
+        (argument("memref<f32, \"lds\">"), "\"lds\"", "unknown memory space"),
+        (argument("memref<f32, #gpu.address_space<lds>>"), "#gpu.address_space<lds>", "unknown"),
+        (argument("memref<2xf32, strided<[1, 1]>>"), "strided<[1, 1]>", "the rank is 1"),
+        (
+            argument("memref<2xf32, affine_map<(i) -> (i mod 2)>>"),
+            "affine_map<(i) -> (i mod 2)>",
+            "strides",
+        ),
+        (
+            argument("memref<2x2xi8, affine_map<(i, j) -> (j, i)>>"),
+            "affine_map<(i, j) -> (j, i)>",
+            "strides",
+        ),
+        (argument("f32 {role}"), "%a: f32", "lacks a dialect prefix"),
+        (argument("f32 {a.b, a.b = 1}"), "a.b = 1", "given twice"),
+        (argument("f32 {a.b = 1 a.c}"), "a.c", "expected `,` or `}`"),
+        (argument("f32, %a: i8"), "%a: i8", "two values named"),
+        (own("gpu.func @f(f32) { gpu.return }"), "f32", "expected a name"),
+        (own("gpu.func private @f() { gpu.return }"), "private", "expected a name"),
+        (own("gpu.func @f() kernel workgroup() { gpu.return }"), "workgroup", "expected a body"),
+        (own("gpu.func @f() {}"), "}", "expected an operation"),
+        (own("gpu.func @f() { a.b ( gpu.yield }"), "(", "is closed by"),
+        (own("gpu.func @f() { a.b { gpu.return } }"), "gpu.return", "directly inside"),
+        (
+            own("gpu.func @f() { gpu.return gpu.func @g() { gpu.return }"),
+            "gpu.func",
+            "inside another",
+        ),
+        (own("gpu.func @f() -> i8 { gpu.return }"), "gpu.return", "returns 0 values"),
+        (own("gpu.func @f(%a: index) -> i64 { gpu.return %a : index }"), "index", "has `i64`"),
+        (own("gpu.func @f(%a: i8) -> i8 kernel { gpu.return %a : i8 }"), "i8", "returns nothing"),
+        (own("gpu.func @f() attributes {known_grid_size = [1]} { gpu.return }"), "[", "array<i32"),
+        (own("gpu.func @f() { gpu.return } gpu.func @\"f\"() { gpu.return }"), "@\"f\"", "already"),
+        (own("gpu.func @f() { func.call @f() : () -> () gpu.return }"), "@f", "cannot call"),
+        (own("builtin.module { gpu.func @f() { gpu.return } }"), "gpu.func", "directly inside"),
+        (generic("", ""), "\"gpu.func\"", "has no `function_type`"),
+        (generic("", ", function_type = (i8) -> ()"), "\"gpu.func\"", "too few"),
+        (generic("^b(%a: i1):", ", function_type = (i8) -> ()"), "%a: i1", "has `i8`"),
+        (generic("", ", function_type = () -> (), arg_attrs = [{}]"), "arg_attrs = [{}]", "not 0"),
+        (
+            own("gpu.func @f() workgroup(%w: memref<?xi8, 3>) { gpu.return }"),
+            "%w: memref<?xi8, 3>",
+            "static",
+        ),
+        (
+            own(
+                "gpu.func @f() workgroup(%w: memref<i8, 3>) { gpu.return } func.func private @__wg_f_0()",
+            ),
+            "@__wg_f_0",
+            "already defined",
+        ),
+    ] {
+        let text = in_module(&function);
+        let error = &try_lower(&text, &Request::new(Options::rocdl())).expect_err(&function)[0];
+        assert!(error.message().contains(message), "{function}: {error}");
+        assert_eq!((&text[error.span()], error.is_misfit()), (place, false), "{function}");
+    }
+}
+
+#[test]
+fn input_past_a_limit_is_refused() {
+    let argument = |ty: &str| in_module(&format!("gpu.func @f(%a: {ty}) {{ gpu.return }}"));
+    let many = |piece: &str| piece.repeat(100_000);
+    let doubling = (1..28).map(|n| format!("!t{n} = !llvm.struct<(!t{0}, !t{0})>\n", n - 1));
+    for text in [
+        argument(&many("memref<")),
+        argument(&many("(")),
+        argument(&format!("!llvm.{}", many("array<1 x "))),
+        argument(&format!("memref<{}f32>", "1x".repeat(1000))),
+        argument(&format!("memref<1xf32, affine_map<(i) -> ({}", many("(-"))),
+        format!("!t0 = i8\n{}{}", String::from_iter(doubling), argument("!t27")),
+        in_module(&format!("gpu.func @f() -> ({}i8) {{ gpu.return }}", "i8, ".repeat(256))),
+        in_module(&format!("gpu.func @f() {{ {}", many("{"))),
+        many("module {"),
+    ] {
+        let error = mlir::read(&Context::new(), &text).unwrap_err();
+        assert_eq!(error.kind(), &ErrorKind::Limit, "{error}");
+    }
+}
+
+#[test]
+fn damaged_text_never_panics() {
+    const PIECES: [&str; 14] =
+        ["", "{", "}", "(", ")", "<", ">", "\"", "0", "?", "-", "é", "// ", "99999999999999999999"];
+    let mut state = 0x2545_f491_4f6c_dd1d_u64;
+    let mut below = |bound: usize| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (state >> 33) as usize % bound
+    };
+    let (mut lowered, mut refused) = (0, 0);
+    for round in 0..2000 {
+        let mut text = AWKWARD[round % AWKWARD.len()].1.to_owned();
+        let start = below(text.len());
+        let end = if round % 10 == 0 { text.len() } else { text.len().min(start + below(4)) };
+        text.replace_range(start..end, PIECES[below(PIECES.len())]);
+        let mut options = Options::rocdl();
+        options.bare_pointers = round % 2 == 0;
+        match try_lower(&text, &Request::new(options)) {
+            Ok(_) => lowered += 1,
+            Err(errors) => {
+                assert!(errors.iter().all(|error| text.get(error.span()).is_some()), "{text}");
+                refused += 1;
+            }
+        }
+    }
+    assert!(lowered > 100 && refused > 100, "{lowered} lowered, {refused} refused");
+}
