@@ -63,7 +63,7 @@ impl Facts {
 
     /// Whether the device has a feature, and a version or an extension that defines it.
     pub fn feature(&self, feature: Feature) -> Support {
-        self.provides_any(feature.providers()) & self.stated_feature(feature)
+        self.provides_any(feature.providers()) & self.reported_feature(feature)
     }
 
     /// The value of a property, if it is stated.
@@ -187,6 +187,19 @@ impl Facts {
         self.or_unstated(
             (is_true || bit(&self.packed.missing_features, feature.0)).then_some(is_true),
         )
+    }
+
+    /// Vulkan 1.1 has no struct of its own for the features that it took in, so tools ask for one
+    /// only where its extension is listed. Silence without the extension is a no, as in `vk.xml`.
+    pub(super) fn reported_feature(&self, feature: Feature) -> Support {
+        match (self.stated_feature(feature), feature.providers()) {
+            (Support::Unknown, &[Provider::Core(1, 1), Provider::Extension(extension)])
+                if !self.api_version().is_at_least(1, 2) =>
+            {
+                self.extension(extension) & Support::Unknown
+            }
+            (stated, _) => stated,
+        }
     }
 
     pub(super) fn or_unstated(&self, stated: Option<bool>) -> Support {

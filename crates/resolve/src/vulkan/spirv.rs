@@ -72,7 +72,7 @@ impl Facts {
         self.provides_any(enable.providers)
             & match enable.condition {
                 Condition::Always => Support::Yes,
-                Condition::Has(feature) => self.stated_feature(feature),
+                Condition::Has(feature) => self.reported_feature(feature),
                 Condition::Bits(mask, bits) => self.has_bits(mask, bits),
             }
     }

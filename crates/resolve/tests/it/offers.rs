@@ -33,6 +33,19 @@ fn spirv_1_4_comes_with_an_extension_only_on_vulkan_1_1() {
 }
 
 #[test]
+fn a_silent_vulkan_1_1_report_lacks_a_feature_whose_extension_it_lacks() {
+    let storage = Requirement::Capability(Capability::StorageBuffer16BitAccess);
+    let mut facts = vulkan(1);
+    assert_eq!(ask(&facts, storage), Unknown);
+    facts.set_extensions([DeviceExtension::VK_KHR_16bit_storage]);
+    assert_eq!(ask(&facts, storage), Unknown);
+    facts.set_extensions([]);
+    assert_eq!(ask(&facts, storage), No);
+    facts.set_feature(Feature::storageBuffer16BitAccess, true);
+    assert_eq!(ask(&facts, storage), Yes);
+}
+
+#[test]
 fn an_unstated_limit_is_known_up_to_its_floor() {
     let memory = |bytes| Requirement::Limit(Limit::WorkgroupMemory, bytes);
     let mut facts = vulkan(1);
