@@ -29,6 +29,7 @@
 //! | `mir` | `amdgpu::mir`: the `machineFunctionInfo` blocks of MIR files |
 //! | `resolve` | `resolve`: targets from device names, IDs, reports and profiles |
 //! | `live` | `resolve::live`: the Vulkan devices of this machine |
+//! | `check` | `check`: what a SPIR-V module needs, and whether a target has it |
 //! | `lower` | `lower`: the boundary of a kernel for each back end, within a target's limits |
 //! | `serde` | Handles and names serialise as their canonical text; `syntax::serde` reads handles back |
 //! | `spirv` | Conversions to and from the types of the `spirv` crate |
@@ -37,6 +38,9 @@
 #[doc(inline)]
 pub use spirv_target_amdgpu as amdgpu;
 pub use spirv_target_attr::*;
+#[cfg(feature = "check")]
+#[doc(inline)]
+pub use spirv_target_check as check;
 #[cfg(feature = "lower")]
 #[doc(inline)]
 pub use spirv_target_lower as lower;

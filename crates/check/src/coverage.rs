@@ -1,0 +1,94 @@
+//! How much of the catalogue meets some needs.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
+
+use spirv_target_attr::Support;
+use spirv_target_attr::verdict::{Need, Verdict};
+use spirv_target_resolve::catalogue;
+use spirv_target_resolve::vulkan::Fact;
+
+/// How many of the catalogue's models meet some needs. It counts models, and not their users.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Coverage<'a> {
+    /// The whole catalogue.
+    pub all: Tally<'a>,
+    /// Each vendor's name and models, those with the most models first.
+    pub vendors: Vec<(&'static str, Tally<'a>)>,
+}
+
+/// Some models by their answer, each counted once. A model stands for its native drivers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Tally<'a> {
+    /// Those that meet the needs on every driver.
+    pub yes: usize,
+    /// Those that meet them on one driver and fail on another.
+    pub some_drivers: usize,
+    /// Those that fail on no driver, but whose data cannot decide for one.
+    pub unknown: usize,
+    /// The rest, which fail on one driver and are not known to meet the needs on any.
+    pub no: usize,
+    /// The need that the most models fail on some driver, and how many do.
+    pub obstacle: Option<(&'a Need<Fact>, usize)>,
+}
+
+/// Holds needs against every model of the catalogue.
+pub fn coverage(needs: &[Need<Fact>]) -> Coverage<'_> {
+    let mut seen = HashSet::new();
+    let distinct = Vec::from_iter(needs.iter().filter(|need| seen.insert(&need.any_of)));
+    let asked = Vec::from_iter(distinct.iter().map(|&need| need.clone()));
+    let new_count = || Count { tally: Tally::default(), failures: vec![0; asked.len()] };
+
+    let (mut all, mut vendors) = (new_count(), BTreeMap::new());
+    let mut failed = Vec::new();
+    for model in catalogue::models() {
+        let (mut worst, mut best) = (Support::Yes, Support::No);
+        failed.clear();
+        for report in model.default_reports() {
+            let verdict = Verdict::of(&asked, &report.device().facts);
+            (worst, best) = (worst & verdict.answer(), best | verdict.answer());
+            let failures = verdict.findings().iter().filter(|it| it.offer.support == Support::No);
+            failed.extend(failures.map(|finding| finding.index));
+        }
+        failed.sort_unstable();
+        failed.dedup();
+        all.add(worst, best, &failed);
+        vendors.entry(model.vendor_name()).or_insert_with(new_count).add(worst, best, &failed);
+    }
+    let vendors = vendors.into_iter().map(|(name, count)| (name, count.finish(&distinct)));
+    let mut vendors = Vec::from_iter(vendors);
+    vendors.sort_by_key(|(_, tally)| Reverse(tally.models()));
+    Coverage { all: all.finish(&distinct), vendors }
+}
+
+impl Tally<'_> {
+    /// How many models there are.
+    pub fn models(&self) -> usize {
+        self.yes + self.some_drivers + self.unknown + self.no
+    }
+}
+
+struct Count {
+    tally: Tally<'static>,
+    /// For each need, how many models fail it.
+    failures: Vec<usize>,
+}
+
+impl Count {
+    fn add(&mut self, worst: Support, best: Support, failed: &[usize]) {
+        *match (worst, best) {
+            (Support::Yes, _) => &mut self.tally.yes,
+            (Support::Unknown, _) => &mut self.tally.unknown,
+            (Support::No, Support::Yes) => &mut self.tally.some_drivers,
+            (Support::No, _) => &mut self.tally.no,
+        } += 1;
+        failed.iter().for_each(|&index| self.failures[index] += 1);
+    }
+
+    fn finish<'a>(self, needs: &[&'a Need<Fact>]) -> Tally<'a> {
+        let failed = needs.iter().copied().zip(self.failures).filter(|&(_, models)| models > 0);
+        Tally { obstacle: failed.min_by_key(|&(_, models)| Reverse(models)), ..self.tally }
+    }
+}

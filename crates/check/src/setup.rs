@@ -1,0 +1,123 @@
+//! What an application must ask of Vulkan before it can use what a device has.
+
+use std::collections::{BTreeSet, HashSet};
+use std::fmt;
+
+use spirv_target_attr::Version;
+use spirv_target_attr::verdict::{Need, Offers, Requirement};
+use spirv_target_resolve::vulkan::{
+    Condition, DeviceExtension, Enable, Fact, Facts, Feature, Property, Provider,
+};
+
+/// What an application must ask for when it creates its instance and its device.
+///
+/// Where the device has something both in its Vulkan version and as an extension, this names the
+/// version. `Display` gives one line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Setup {
+    /// The major and minor number of the least `apiVersion`.
+    pub vulkan: (u8, u16),
+    /// The extensions to enable, without those that they in turn depend on.
+    pub extensions: BTreeSet<DeviceExtension>,
+    /// The features to enable.
+    pub features: BTreeSet<Feature>,
+}
+
+/// One way to meet a need.
+#[derive(Clone, Copy)]
+struct Way {
+    provider: Provider,
+    feature: Option<Feature>,
+}
+
+const FREE: Way = Way { provider: Provider::Core(1, 0), feature: None };
+
+impl Setup {
+    pub(crate) fn of(needs: &[Need<Fact>], facts: &Facts) -> Self {
+        let mut seen = HashSet::new();
+        let distinct = needs.iter().filter(|need| seen.insert(&need.any_of));
+        let mut choices = Vec::from_iter(distinct.map(|need| {
+            Vec::from_iter(need.any_of.iter().flat_map(|requirement| ways(requirement, facts)))
+        }));
+        // What leaves no choice of feature comes first, since the others may then come free.
+        choices.sort_by_key(|ways| ways.iter().any(|way| way.feature != ways[0].feature));
+
+        let mut setup =
+            Self { vulkan: (1, 0), extensions: BTreeSet::new(), features: BTreeSet::new() };
+        for ways in choices {
+            let way = ways.into_iter().min_by_key(|&way| setup.cost(way)).unwrap_or(FREE);
+            setup.features.extend(way.feature);
+            match way.provider {
+                Provider::Core(major, minor) => setup.vulkan = setup.vulkan.max((major, minor)),
+                Provider::Extension(extension) => _ = setup.extensions.insert(extension),
+            }
+        }
+        if setup.extensions.contains(&DeviceExtension::VK_KHR_spirv_1_4) {
+            setup.vulkan = setup.vulkan.max((1, 1));
+        }
+        setup
+    }
+
+    fn cost(&self, way: Way) -> impl Ord + use<> {
+        let adds_feature = way.feature.is_some_and(|feature| !self.features.contains(&feature));
+        match way.provider {
+            Provider::Core(major, minor) => (adds_feature, false, self.vulkan.max((major, minor))),
+            Provider::Extension(extension) => {
+                (adds_feature, !self.extensions.contains(&extension), self.vulkan)
+            }
+        }
+    }
+}
+
+/// The ways in which a device meets a requirement. There are none if it does not.
+fn ways(requirement: &Requirement<Fact>, facts: &Facts) -> Vec<Way> {
+    if !facts.offer(requirement).is_some_and(|offer| offer.support.is_yes()) {
+        return Vec::new();
+    }
+    let through = |providers: &[Provider], feature: Option<Feature>| {
+        let present = providers.iter().filter(|&&provider| facts.provides(provider).is_yes());
+        let feature = feature.filter(|feature| !feature.is_property());
+        Vec::from_iter(present.map(|&provider| Way { provider, feature }))
+    };
+    let of_feature = |feature: Feature| through(feature.providers(), Some(feature));
+    let of_enable = |enable: Enable| match enable.condition {
+        _ if !facts.enables(enable).is_yes() => Vec::new(),
+        Condition::Has(feature) => through(enable.providers, Some(feature)),
+        _ => through(enable.providers, None),
+    };
+    match *requirement {
+        Requirement::Version(version) => through(providers_of(version), None),
+        Requirement::Capability(it) => Enable::of_capability(it).flat_map(of_enable).collect(),
+        Requirement::Extension(it) => Enable::of_extension(it).flat_map(of_enable).collect(),
+        Requirement::SubgroupSize(size)
+            if facts.is_guarantee() || facts.property(Property::SubgroupSize) != Some(size) =>
+        {
+            of_feature(Feature::subgroupSizeControl)
+        }
+        Requirement::MatrixShape(_) => of_feature(Feature::cooperativeMatrix),
+        Requirement::Api(Fact::Provider(provider)) => through(&[provider], None),
+        Requirement::Api(Fact::Feature(feature)) => of_feature(feature),
+        _ => vec![FREE],
+    }
+}
+
+/// By the specification's appendix "Vulkan Environment for SPIR-V".
+fn providers_of(version: Version) -> &'static [Provider] {
+    match version.numbers().1 {
+        0 => &[Provider::Core(1, 0)],
+        1..=3 => &[Provider::Core(1, 1)],
+        4 => &[Provider::Core(1, 2), Provider::Extension(DeviceExtension::VK_KHR_spirv_1_4)],
+        5 => &[Provider::Core(1, 2)],
+        _ => &[Provider::Core(1, 3)],
+    }
+}
+
+impl fmt::Display for Setup {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Provider::Core(self.vulkan.0, self.vulkan.1).fmt(f)?;
+        let extensions = self.extensions.iter().map(|extension| extension.name());
+        let features = self.features.iter().map(|feature| feature.name());
+        extensions.chain(features).try_for_each(|name| write!(f, ", {name}"))
+    }
+}
