@@ -59,6 +59,15 @@ impl Input {
         Self { name: "<argument>".to_owned(), bytes: text.as_encoded_bytes().to_vec() }
     }
 
+    /// What to call it in a message.
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     /// The text, which is UTF-8 unless a byte order mark says that it is UTF-16.
     pub(crate) fn source(&self) -> Result<Source<'_>, Diagnostic> {
         let Self { name, bytes } = self;

@@ -5,6 +5,7 @@ mod describe;
 mod diagnostic;
 mod input;
 mod json;
+mod kernels;
 mod output;
 mod replace;
 mod status;

@@ -2,18 +2,29 @@
 
 use std::process::ExitCode;
 
+use spirv_target::Support;
+
 /// How a command ended. Over several inputs, the greatest status is the command's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Status {
     /// Yes, or done.
     Yes,
     /// The data cannot decide. A definite no for another input outranks this.
-    #[expect(dead_code, reason = "the status is reserved; printing and formatting always decide")]
     CannotTell,
     /// The answer is no.
     No,
     /// Bad input or usage. This is also the status that clap exits with.
     BadInput,
+}
+
+impl From<Support> for Status {
+    fn from(answer: Support) -> Self {
+        match answer {
+            Support::Yes => Self::Yes,
+            Support::Unknown => Self::CannotTell,
+            Support::No => Self::No,
+        }
+    }
 }
 
 impl From<Status> for ExitCode {

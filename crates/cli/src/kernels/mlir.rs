@@ -1,0 +1,158 @@
+//! The needs of `gpu.func`s, with their places in the text.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use spirv_target::lower::mlir::{self, GpuFunc};
+use spirv_target::lower::{Backend, ErrorKind, Options, Part, lower};
+use spirv_target::resolve::{Member, Target};
+use spirv_target::verdict::{Need, Requirement};
+use spirv_target::{
+    Capability, Context, ResourceLimitsKey, TargetEnv, TargetEnvKey, TypedInt, Version,
+};
+
+use super::{Needs, Origin, Selection};
+use crate::diagnostic::{self, Diagnostic};
+use crate::input::Input;
+use crate::status::Status;
+
+/// How a `gpu.func` gets to a target, unless `--backend` says otherwise.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Route {
+    Vulkan,
+    OpenCl,
+    /// Through LLVM, which compiles every element type whatever a driver exposes.
+    Processor,
+}
+
+impl Route {
+    pub(crate) fn to(target: &Target<'_>) -> Self {
+        if target.members().iter().all(|member| matches!(member, Member::Processor(_))) {
+            Self::Processor
+        } else if target.env().allows(Capability::Kernel) {
+            Self::OpenCl
+        } else {
+            Self::Vulkan
+        }
+    }
+
+    fn backend(self) -> Backend {
+        match self {
+            Self::Vulkan => Backend::Vulkan,
+            Self::OpenCl => Backend::OpenCl,
+            Self::Processor => Backend::Rocdl,
+        }
+    }
+}
+
+/// Text under another name, or on standard input, is MLIR if it has a `gpu.func`.
+pub(super) fn is_mlir(path: &Path, bytes: &[u8]) -> bool {
+    let is_text = || !bytes.iter().take(16).any(|&byte| byte == 0);
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mlir"))
+        || is_text() && memchr::memmem::find(bytes, b"gpu.func").is_some()
+}
+
+pub(super) fn read(
+    input: &Input,
+    selection: &Selection,
+    routes: &[Route],
+) -> Result<Vec<(Option<Route>, Needs)>, Status> {
+    let (cx, source) = (Context::new(), input.source().map_err(Diagnostic::fail)?);
+    let file = mlir::read(&cx, &source.text).map_err(|error| {
+        let diagnostic = Diagnostic::error(error.message()).at(&source, error.span());
+        error.help().into_iter().fold(diagnostic, Diagnostic::help).fail()
+    })?;
+    if file.functions().is_empty() {
+        return Err(Diagnostic::error(format!("no `gpu.func` in {}", source.name)).fail());
+    }
+    let functions = selection.choose(source.name, file.functions(), |it| &it.function.name)?;
+
+    let mut all: Vec<(Option<Route>, Needs)> = Vec::new();
+    for &route in routes {
+        if all.iter().any(|(known, _)| *known == Some(route)) {
+            continue;
+        }
+        let backend = selection.backend.unwrap_or(route.backend());
+        let (mut found, mut faults) = (Vec::new(), Vec::new());
+        for function in &functions {
+            let name: Rc<str> = Rc::from(&*function.function.name);
+            for (part, need) in needs_of(&cx, function, backend) {
+                let span = function.span_of(part);
+                match need {
+                    Ok(need)
+                        if route == Route::Processor && backend.is_llvm() && is_name(&need) => {}
+                    Ok(need) => found.push((span.start, name.clone(), need)),
+                    Err(reason) => {
+                        let message = format!("cannot lower `{name}` for {backend}: {reason}");
+                        let help = "`--backend` picks another back end";
+                        faults.push((Diagnostic::error(message).help(help), span));
+                    }
+                }
+            }
+        }
+        if !faults.is_empty() {
+            diagnostic::show_all(&source, faults);
+            return Err(Status::BadInput);
+        }
+        all.push((Some(route), placed(&source.text, found)));
+    }
+    Ok(all)
+}
+
+/// Each need of a function, or each reason why it is invalid, with the part that it is about.
+fn needs_of(
+    cx: &Context,
+    source: &GpuFunc<'_, '_>,
+    backend: Backend,
+) -> Vec<(Part, Result<Need, String>)> {
+    let mut options = Options::from(backend);
+    let stated_width =
+        source.index_width.filter(|_| matches!(backend, Backend::Rocdl | Backend::Nvvm));
+    options.index_width = stated_width.unwrap_or(options.index_width);
+    let model = match backend {
+        Backend::Vulkan => Some(Capability::Shader),
+        Backend::OpenCl | Backend::LlvmSpv => Some(Capability::Kernel),
+        _ => None,
+    };
+    let model = model.map(|it| Need::capability(it, format!("a function lowered for {backend}")));
+
+    // A target that has nothing is refused for every need, and a refusal says where each one is.
+    let refusal = lower(&source.function, &options, nothing(cx)).err();
+    let errors = refusal.into_iter().flat_map(|refusal| refusal.errors);
+    let rest = errors.map(|error| match &error.kind {
+        ErrorKind::Unmet(finding) => (error.part, Ok(finding.need.clone().into_owned())),
+        kind if kind.is_misfit() => (error.part, Ok(Need::any_of([], error.to_string()))),
+        _ => (error.part, Err(error.to_string())),
+    });
+    model.map(|need| (Part::Function, Ok(need))).into_iter().chain(rest).collect()
+}
+
+fn nothing(cx: &Context) -> TargetEnv<'_> {
+    let limits = cx.resource_limits(ResourceLimitsKey {
+        max_compute_shared_memory_size: 0,
+        max_compute_workgroup_invocations: 0,
+        max_compute_workgroup_size: &[TypedInt::i32(0); 3],
+        subgroup_size: 0,
+        ..ResourceLimitsKey::DEFAULT
+    });
+    cx.target_env(TargetEnvKey::new(cx.vce(Version::V1_0, &[], &[]), limits))
+}
+
+fn is_name(need: &Need) -> bool {
+    matches!(need.any_of.first(), Some(Requirement::Capability(_)))
+}
+
+/// The needs in the order of the text, which lets one pass over it find every line and column.
+fn placed(text: &str, mut found: Vec<(usize, Rc<str>, Need)>) -> Needs {
+    found.sort_by_key(|&(offset, ..)| offset);
+    let (mut needs, mut reached, mut position) = (Needs::default(), 0, (1, 1));
+    for (offset, entry, need) in found {
+        position = text[reached..offset].chars().fold(position, |(line, column), character| {
+            if character == '\n' { (line + 1, 1) } else { (line, column + 1) }
+        });
+        reached = offset;
+        needs.list.push(need.for_api());
+        needs.origins.push(Origin { entry: Some(entry), position: Some(position) });
+    }
+    needs
+}
