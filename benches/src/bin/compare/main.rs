@@ -7,6 +7,7 @@ mod chart;
 mod commands;
 mod heap;
 mod library;
+mod module;
 mod table;
 
 use std::fs;
