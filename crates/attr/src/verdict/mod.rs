@@ -95,10 +95,7 @@ impl<F: Clone + fmt::Display> fmt::Display for Finding<'_, F> {
         let (Need { any_of, because, .. }, Offer { support, range }) = (&*self.need, self.offer);
         let is_sure = support == Support::No;
         match (&any_of[..], range) {
-            ([], _) => f.write_str(because),
-            ([Requirement::Unrecognized], _) => {
-                write!(f, "{because}, which is newer than our tables")
-            }
+            ([] | [Requirement::Unrecognized], _) => f.write_str(because),
             ([Requirement::SubgroupSize(_)], Some((least, most))) if is_sure && least < most => {
                 write!(f, "{because}; this target allows powers of two from {least} to {most}")
             }

@@ -36,7 +36,7 @@ pub enum Requirement<F = NoApiFact> {
     MatrixShape(MatrixPattern),
     /// A fact of the client API.
     Api(F),
-    /// Something newer than our tables, which the need's cause names. No target can decide it.
+    /// Something beyond our tables, so that no target can decide it. The cause says it all.
     Unrecognized,
 }
 
@@ -173,7 +173,7 @@ impl<F: fmt::Display> fmt::Display for Requirement<F> {
             Self::SubgroupSize(size) => write!(f, "subgroups of {size}"),
             Self::MatrixShape(pattern) => write!(f, "a matrix shape with {pattern}"),
             Self::Api(fact) => fact.fmt(f),
-            Self::Unrecognized => f.write_str("something newer than our tables"),
+            Self::Unrecognized => f.write_str("something beyond our tables"),
         }
     }
 }

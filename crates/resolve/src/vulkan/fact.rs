@@ -21,6 +21,12 @@ pub enum Fact {
     AtLeast(Property, u64),
     /// An enumerant with exactly this value.
     Equals(Property, u32),
+    /// One of the flexible shapes of `VK_NV_cooperative_matrix2`, which no report lists.
+    FlexibleMatrixShape,
+    /// This many bytes of workgroup memory beside what workgroup-scope matrices reserve.
+    MemoryBesideMatrices(u64),
+    /// A client API other than Vulkan, such as an OpenCL kernel needs. No Vulkan device meets it.
+    OtherApi,
 }
 
 /// The compute stage, among `VkShaderStageFlags`.
@@ -38,7 +44,8 @@ impl Offers<Fact> for Facts {
             Requirement::MatrixShape(pattern) => {
                 let is_listed =
                     self.matrix_shapes().map(|all| all.iter().any(|shape| pattern.matches(shape)));
-                (self.feature(Feature::cooperativeMatrix) & self.or_unstated(is_listed)).into()
+                let has_shape = self.or_unstated(is_listed) | self.may_have_unlisted_shapes();
+                (self.feature(Feature::cooperativeMatrix) & has_shape).into()
             }
             Requirement::Api(Fact::Provider(provider)) => self.provides(provider).into(),
             Requirement::Api(Fact::Feature(feature)) => self.feature(feature).into(),
@@ -49,6 +56,23 @@ impl Offers<Fact> for Facts {
             Requirement::Api(Fact::Equals(property, wanted)) => {
                 self.or_unstated(self.property(property).map(|value| value == wanted)).into()
             }
+            Requirement::Api(Fact::FlexibleMatrixShape) => {
+                (self.has_flexible_shapes() & self.or_unstated(None)).into()
+            }
+            Requirement::Api(Fact::MemoryBesideMatrices(wanted)) => {
+                let all = self.property(Property::MaxComputeSharedMemorySize);
+                let reserved = Property::CooperativeMatrixWorkgroupScopeReservedSharedMemory;
+                match all.zip(self.property(reserved)) {
+                    Some((all, reserved)) => {
+                        Offer::up_to(all.saturating_sub(reserved).into(), wanted.into())
+                    }
+                    None => {
+                        let has_scope = self.feature(Feature::cooperativeMatrixWorkgroupScope);
+                        (has_scope & self.or_unstated(None)).into()
+                    }
+                }
+            }
+            Requirement::Api(Fact::OtherApi) => Support::No.into(),
             _ => return None,
         })
     }
@@ -59,6 +83,16 @@ impl Facts {
         let by_extension = version == Version::V1_4 && self.api_version().is_at_least(1, 1);
         Support::from(version <= self.spirv_version())
             | Support::from(by_extension) & self.extension(DeviceExtension::VK_KHR_spirv_1_4)
+    }
+
+    fn has_flexible_shapes(&self) -> Support {
+        self.feature(Feature::cooperativeMatrixFlexibleDimensions)
+            | self.feature(Feature::cooperativeMatrixProperties2)
+    }
+
+    /// A device that is known to have flexible shapes may well have one that its list lacks.
+    fn may_have_unlisted_shapes(&self) -> Support {
+        Support::from(self.has_flexible_shapes().is_yes()) & self.or_unstated(None)
     }
 
     fn offers_amount(&self, limit: Property, wanted: u128) -> Offer {
@@ -113,6 +147,11 @@ impl fmt::Display for Fact {
             Self::Feature(feature) => write!(f, "the Vulkan feature {feature}"),
             Self::Bits(mask, bits) => write!(f, "the bits {bits:#x} in {}", mask.name()),
             Self::AtLeast(limit, wanted) => write!(f, "{} of at least {wanted}", limit.name()),
+            Self::FlexibleMatrixShape => f.write_str("a flexible matrix shape that fits"),
+            Self::MemoryBesideMatrices(wanted) => {
+                write!(f, "{wanted} bytes of workgroup memory that matrices do not reserve")
+            }
+            Self::OtherApi => f.write_str("a client API other than Vulkan"),
             Self::Equals(property, wanted) => write!(f, "{} = {wanted}", property.name()),
         }
     }
