@@ -138,8 +138,15 @@ fn lower(args: &Args, out: &mut Output) -> Result<io::Result<Status>, Diagnostic
     if file.functions().is_empty() {
         return Err(Diagnostic::error(format!("no `gpu.func` in {}", source.name)));
     }
-    let status = match file.lower(&request) {
-        Ok(lowered) => print(&lowered, emit, &source, out),
+    let outcome = match emit {
+        Emit::Mlir => file.lower(&request).map(|lowered| print(&lowered, &source, out)),
+        Emit::Manifest => file.manifest(&request).map(|(manifest, warnings)| {
+            warn(&warnings, &source);
+            json::write_text(out, &manifest.to_json())
+        }),
+    };
+    let status = match outcome {
+        Ok(written) => written.map(|()| Status::Yes),
         Err(failure) => Ok(fail(&failure, &source)),
     };
     // The process is about to end, which frees all of it at once.
@@ -147,29 +154,22 @@ fn lower(args: &Args, out: &mut Output) -> Result<io::Result<Status>, Diagnostic
     Ok(status)
 }
 
-fn print(
-    lowered: &Lowered<'_>,
-    emit: Emit,
-    source: &Source<'_>,
-    out: &mut Output,
-) -> io::Result<Status> {
-    let warnings = lowered.warnings().map(|it| (Diagnostic::warning(it.to_string()), it.span));
-    diagnostic::show_all(source, warnings.collect());
-    if emit == Emit::Manifest {
-        return match lowered.manifest() {
-            Ok(manifest) => json::write_text(out, &manifest.to_json()).map(|()| Status::Yes),
-            Err(failure) => Ok(fail(&failure, source)),
-        };
-    }
-    write!(out, "{lowered}")?;
+fn print(lowered: &Lowered<'_>, source: &Source<'_>, out: &mut Output) -> io::Result<()> {
+    warn(&lowered.warnings, source);
+    out.write_all(lowered.text.as_bytes())?;
     out.flush()?;
     let quote = |argument: &String| match argument.split_once('=') {
         Some((flag, value)) if value.contains('(') => format!("{flag}='{value}'"),
         _ => argument.clone(),
     };
-    let arguments = Vec::from_iter(lowered.finishing_arguments().iter().map(quote)).join(" ");
+    let arguments = Vec::from_iter(lowered.finishing_arguments.iter().map(quote)).join(" ");
     Diagnostic::note(format!("lower the bodies with: mlir-opt {arguments}")).show();
-    Ok(Status::Yes)
+    Ok(())
+}
+
+fn warn(warnings: &[mlir::Warning<'_>], source: &Source<'_>) {
+    let messages = warnings.iter().map(|it| (Diagnostic::warning(it.to_string()), it.span.clone()));
+    diagnostic::show_all(source, messages.collect());
 }
 
 fn fail(failure: &Failure, source: &Source<'_>) -> Status {

@@ -121,6 +121,7 @@ impl<'a, 'cx> GpuFunc<'a, 'cx> {
             attribute_spans: Vec::new(),
         };
         operation.attributes.iter().try_for_each(|entry| this.take_in(cursor, entry))?;
+        this.attribute_spans.shrink_to_fit();
         this.attribute_spans.sort_unstable_by_key(|&(part, _)| part);
         Ok(this)
     }

@@ -1,12 +1,11 @@
 //! Lowering every function of a file, and what comes of it.
 
 use std::collections::{BTreeSet, HashMap};
-use std::fmt;
 
 use super::cursor::name_of;
-use super::write::Writer;
+use super::write::{Writer, free_tag};
 use super::{Error, Failure, File, GpuFunc, Warning};
-use crate::manifest::Manifest;
+use crate::manifest::{Kernel, Manifest};
 use crate::{Backend, Boundary, ErrorKind, Options, Part, Refusal, Target};
 
 /// How to lower a [`File`].
@@ -17,12 +16,17 @@ pub struct Request<'cx> {
     target: Option<Target<'cx>>,
 }
 
-/// A file whose functions have all been lowered. `Display` gives the rewritten text.
-#[derive(Debug)]
+/// A file whose functions have all been lowered.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Lowered<'f> {
-    file: &'f File<'f, 'f>,
-    request: Request<'f>,
-    boundaries: Vec<Boundary<'f>>,
+    /// The rewritten text.
+    pub text: String,
+    /// What was dropped or changed, function by function.
+    pub warnings: Vec<Warning<'f>>,
+    /// The arguments with which `mlir-opt` lowers the bodies of the text. They carry the index
+    /// width along: with another, MLIR succeeds and leaves casts behind.
+    pub finishing_arguments: Vec<String>,
 }
 
 impl<'cx> Request<'cx> {
@@ -92,13 +96,42 @@ impl<'cx> Request<'cx> {
 }
 
 impl File<'_, '_> {
-    /// Lowers every function, or gives every reason why one cannot be.
-    pub fn lower<'f>(&'f self, request: &Request<'f>) -> Result<Lowered<'f>, Failure> {
+    /// Rewrites every function, or gives every reason why one cannot be lowered.
+    pub fn lower(&self, request: &Request<'_>) -> Result<Lowered<'_>, Failure> {
+        let tag = free_tag(&self.outline.dotted_names);
+        let mut writer = Writer::new(self.text, &tag);
+        let warnings = self.for_each_boundary(request, |source, boundary| {
+            writer.function(source, boundary);
+            Ok(())
+        })?;
+        let finishing_arguments = self.finishing_arguments(request);
+        Ok(Lowered { text: writer.finish(), warnings, finishing_arguments })
+    }
+
+    /// As [`lower`](Self::lower), but gives the launch manifest of the kernels.
+    pub fn manifest(&self, request: &Request<'_>) -> Result<(Manifest, Vec<Warning<'_>>), Failure> {
+        let mut kernels = Vec::new();
+        let warnings = self.for_each_boundary(request, |source, boundary| {
+            if source.function.is_kernel {
+                let module = self.module_of(source).map(str::to_owned);
+                kernels.push(Kernel { module, ..boundary.manifest()? });
+            }
+            Ok(())
+        })?;
+        Ok((Manifest::new(kernels), warnings))
+    }
+
+    /// A boundary is larger than its text, so each is used at once and none is kept.
+    fn for_each_boundary<'f>(
+        &'f self,
+        request: &Request<'_>,
+        mut visit: impl FnMut(&'f GpuFunc<'f, 'f>, &Boundary<'f>) -> Result<(), Refusal>,
+    ) -> Result<Vec<Warning<'f>>, Failure> {
         let symbols = self.outline.buffer_symbols.iter().rev();
         let taken: HashMap<_, _> = symbols
             .filter_map(|&(module, token)| Some(((module, name_of(token).ok()?), token.span())))
             .collect();
-        let (mut boundaries, mut errors) = (Vec::with_capacity(self.functions.len()), Vec::new());
+        let (mut errors, mut warnings) = (Vec::new(), Vec::new());
         for source in &self.functions {
             let function = &source.function;
             errors.extend(source.all_reduce().map(|span| {
@@ -107,13 +140,17 @@ impl File<'_, '_> {
                 Error::unsupported(span, message)
                     .with_help("expand it first, with `mlir-opt --test-gpu-rewrite`")
             }));
-            let boundary = match request.lower(source) {
-                Ok(boundary) => boundary,
-                Err(refusal) => {
-                    errors.extend(source.place(refusal));
-                    continue;
-                }
-            };
+            let boundary =
+                match request.lower(source).and_then(|it| visit(source, &it).map(|()| it)) {
+                    Ok(boundary) => boundary,
+                    Err(refusal) => {
+                        let place = |it: crate::Error| {
+                            Error::refused(source.span_of(it.part), &function.name, it)
+                        };
+                        errors.extend(refusal.errors.into_iter().map(place));
+                        continue;
+                    }
+                };
             for (index, buffer) in boundary.workgroup.iter().enumerate() {
                 let Some(symbol) = buffer.symbol.as_deref() else { continue };
                 if let Some(span) = taken.get(&(source.module, symbol.into())) {
@@ -122,95 +159,32 @@ impl File<'_, '_> {
                     errors.push(Error::refused(span.clone(), &function.name, error));
                 }
             }
-            boundaries.push(boundary);
-        }
-        match errors.is_empty() {
-            true => Ok(Lowered { file: self, request: request.clone(), boundaries }),
-            false => Err(Failure { errors }),
-        }
-    }
-}
-
-impl<'f> Lowered<'f> {
-    /// The boundary of each of the file's [functions](File::functions).
-    pub fn boundaries(&self) -> &[Boundary<'f>] {
-        &self.boundaries
-    }
-
-    /// What was dropped or changed, function by function.
-    pub fn warnings(&self) -> impl Iterator<Item = Warning<'f>> {
-        self.pairs().flat_map(|(source, boundary)| {
-            boundary.warnings.iter().map(|warning| Warning {
+            warnings.extend(boundary.warnings.into_iter().map(|warning| Warning {
                 span: source.span_of(warning.part),
-                function: &source.function.name,
-                warning: warning.clone(),
-            })
-        })
-    }
-
-    /// The launch manifest of the kernels.
-    pub fn manifest(&self) -> Result<Manifest, Failure> {
-        let (mut kernels, mut errors) = (Vec::new(), Vec::new());
-        for (source, boundary) in self.pairs().filter(|(source, _)| source.function.is_kernel) {
-            match boundary.manifest() {
-                Ok(mut kernel) => {
-                    kernel.module = self.file.module_of(source).map(str::to_owned);
-                    kernels.push(kernel);
-                }
-                Err(refusal) => errors.extend(source.place(refusal)),
-            }
+                function: &function.name,
+                warning,
+            }));
         }
-        if errors.is_empty() { Ok(Manifest::new(kernels)) } else { Err(Failure { errors }) }
+        if errors.is_empty() { Ok(warnings) } else { Err(Failure { errors }) }
     }
 
-    /// The arguments with which `mlir-opt` lowers the bodies of the rewritten text.
-    ///
-    /// They carry the index width along: with another, MLIR succeeds and leaves casts behind.
-    pub fn finishing_arguments(&self) -> Vec<String> {
-        let outline = &self.file.outline;
-        let modules = BTreeSet::from_iter(self.file.functions.iter().map(|it| it.module));
-        let paths = BTreeSet::from_iter(modules.into_iter().map(|module| outline.path_to(module)));
-        let passes = self.request.passes();
+    fn finishing_arguments(&self, request: &Request<'_>) -> Vec<String> {
+        let modules = self.functions.chunk_by(|a, b| a.module == b.module).map(|run| run[0].module);
+        let paths = BTreeSet::from_iter(modules.map(|module| self.outline.path_to(module)));
+        let passes = request.passes();
         let nests = paths.iter().map(|path| {
             path.iter().fold(passes.clone(), |inner, operation| format!("{operation}({inner})"))
         });
         let mut arguments = Vec::new();
-        if outline.parts.iter().filter(|&&operations| operations > 0).count() > 1 {
+        if self.outline.parts.iter().filter(|&&operations| operations > 0).count() > 1 {
             arguments.push("--split-input-file".to_owned());
         }
         // Between its two conversions, branches may be ill-typed.
-        if self.request.options.backend == Backend::LlvmSpv {
+        if request.options.backend == Backend::LlvmSpv {
             arguments.push("--verify-each=false".to_owned());
         }
         let nests = Vec::from_iter(nests).join(",");
         arguments.push(format!("--pass-pipeline=builtin.module({nests})"));
         arguments
-    }
-
-    fn pairs(&self) -> impl Iterator<Item = (&'f GpuFunc<'f, 'f>, &Boundary<'f>)> {
-        self.file.functions.iter().zip(&self.boundaries)
-    }
-}
-
-impl fmt::Display for Lowered<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = self.file.text;
-        let mut writer = Writer::new(text, &self.file.outline.dotted_names);
-        // MLIR does not read a byte order mark.
-        let mut written = text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len();
-        for (source, boundary) in self.pairs() {
-            f.write_str(&text[written..source.span().start])?;
-            f.write_str(writer.function(source, boundary)?)?;
-            written = source.span().end;
-        }
-        f.write_str(&text[written..])
-    }
-}
-
-impl GpuFunc<'_, '_> {
-    /// The errors of a refusal of this function, each at its place.
-    fn place(&self, refusal: Refusal) -> impl Iterator<Item = Error> {
-        let errors = refusal.errors.into_iter();
-        errors.map(|error| Error::refused(self.span_of(error.part), &self.function.name, error))
     }
 }

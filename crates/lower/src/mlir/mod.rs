@@ -12,7 +12,7 @@
 //! let file = mlir::read(&cx, text)?;
 //! assert_eq!(&text[file.functions()[0].span_of(Part::Argument(0))], "%n: index");
 //!
-//! let lowered = file.lower(&mlir::Request::new(Options::nvvm()))?.to_string();
+//! let lowered = file.lower(&mlir::Request::new(Options::nvvm()))?.text;
 //! assert!(lowered.contains("llvm.func @k(%n.raw: i64) attributes {gpu.kernel, nvvm.kernel}"));
 //! assert!(lowered.contains("%n = builtin.unrealized_conversion_cast %n.raw : i64 to index"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())

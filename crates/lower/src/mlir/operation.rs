@@ -193,6 +193,7 @@ impl<'a> Walk<'_, 'a, '_> {
                 }
             }
         }
+        frame.returns.shrink_to_fit();
         frame.tail = self.cursor.since(self.cursor.end);
         Ok(frame)
     }

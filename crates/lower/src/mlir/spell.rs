@@ -1,9 +1,22 @@
-//! How names, strings and attributes are written in MLIR.
+//! How names, numbers and attributes are written in MLIR.
+//!
+//! The output is many times the size of the input, in short pieces. Going through `fmt` for each of
+//! them took about a third of the whole command's time.
 
-use std::fmt::{self, Display, Write};
+use std::fmt::Write;
 
-use crate::types::Commas;
-use crate::{Attribute, AttributeValue};
+use crate::{Attribute, AttributeValue, LlvmType};
+
+/// Appends each piece to a `&mut String`.
+macro_rules! put {
+    ($out:expr, $($piece:expr),+ $(,)?) => {{ $($piece.put($out);)+ }};
+}
+pub(super) use put;
+
+/// Something that has a spelling.
+pub(super) trait Put {
+    fn put(&self, out: &mut String);
+}
 
 /// A name as a bare word if it can be one, and otherwise as a string.
 pub(super) struct Name<'a>(pub(super) &'a str);
@@ -16,59 +29,106 @@ pub(super) struct Spaced<'a>(pub(super) &'a str);
 
 struct Quoted<'a>(&'a str);
 
-#[derive(Clone)]
-struct Entry<'a>(&'a Attribute);
-
-impl Display for Name<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_word = self.0.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
-            && self.0.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_$.".contains(&byte));
-        if is_word { f.write_str(self.0) } else { Quoted(self.0).fmt(f) }
+impl Put for str {
+    #[inline(always)]
+    fn put(&self, out: &mut String) {
+        out.push_str(self);
     }
 }
 
-impl Display for Quoted<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_char('"')?;
+impl Put for u64 {
+    #[inline]
+    fn put(&self, out: &mut String) {
+        if *self >= 10 {
+            (self / 10).put(out);
+        }
+        out.push(char::from(b'0' + (self % 10) as u8));
+    }
+}
+
+impl Put for usize {
+    #[inline]
+    fn put(&self, out: &mut String) {
+        (*self as u64).put(out);
+    }
+}
+
+impl Put for i64 {
+    fn put(&self, out: &mut String) {
+        put!(out, if *self < 0 { "-" } else { "" }, self.unsigned_abs());
+    }
+}
+
+impl Put for LlvmType {
+    fn put(&self, out: &mut String) {
+        write!(out, "{}", self.mlir()).expect("a string takes any text");
+    }
+}
+
+impl Put for Name<'_> {
+    fn put(&self, out: &mut String) {
+        let continues =
+            |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.');
+        match self.0.as_bytes() {
+            [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] if self.0.bytes().all(continues) => {
+                self.0.put(out)
+            }
+            _ => Quoted(self.0).put(out),
+        }
+    }
+}
+
+impl Put for Quoted<'_> {
+    fn put(&self, out: &mut String) {
+        out.push('"');
         for byte in self.0.bytes() {
             match byte {
-                b'"' | b'\\' => write!(f, "\\{}", char::from(byte))?,
-                b' '..=b'~' => f.write_char(byte.into())?,
-                _ => write!(f, "\\{byte:02X}")?,
+                b'"' | b'\\' => out.extend(['\\', byte.into()]),
+                b' '..=b'~' => out.push(byte.into()),
+                _ => out.push_str(&format!("\\{byte:02X}")),
             }
         }
-        f.write_char('"')
+        out.push('"');
     }
 }
 
-impl<'a, I: Iterator<Item = &'a Attribute> + Clone> Display for Dictionary<I> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.1.clone().next() {
-            Some(_) => write!(f, "{}{{{}}}", self.0, Commas(self.1.clone().map(Entry))),
-            None => Ok(()),
+impl<'a, I: Iterator<Item = &'a Attribute> + Clone> Put for Dictionary<I> {
+    fn put(&self, out: &mut String) {
+        let mut attributes = self.1.clone();
+        let Some(first) = attributes.next() else { return };
+        put!(out, self.0, "{", first);
+        attributes.for_each(|attribute| put!(out, ", ", attribute));
+        out.push('}');
+    }
+}
+
+impl Put for Spaced<'_> {
+    #[inline]
+    fn put(&self, out: &mut String) {
+        if !self.0.is_empty() {
+            put!(out, " ", self.0);
         }
     }
 }
 
-impl Display for Spaced<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.0.is_empty() { Ok(()) } else { write!(f, " {}", self.0) }
-    }
-}
-
-impl Display for Entry<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Name(&self.0.name).fmt(f)?;
-        match &self.0.value {
-            AttributeValue::Unit => Ok(()),
-            AttributeValue::Integer(integer) => write!(f, " = {integer} : i64"),
-            AttributeValue::String(text) => write!(f, " = {}", Quoted(text)),
-            AttributeValue::I32Array(items) if items.is_empty() => f.write_str(" = array<i32>"),
-            AttributeValue::I32Array(items) => write!(f, " = array<i32: {}>", Commas(items.iter())),
+impl Put for Attribute {
+    fn put(&self, out: &mut String) {
+        Name(&self.name).put(out);
+        match &self.value {
+            AttributeValue::Unit => {}
+            AttributeValue::Integer(integer) => put!(out, " = ", integer, " : i64"),
+            AttributeValue::String(text) => put!(out, " = ", Quoted(text)),
+            AttributeValue::I32Array(items) => {
+                out.push_str(" = array<i32");
+                for (position, &item) in items.iter().enumerate() {
+                    put!(out, if position == 0 { ": " } else { ", " }, i64::from(item));
+                }
+                out.push('>');
+            }
             AttributeValue::WorkgroupAttribution(count, element) => {
-                write!(f, " = #llvm.mlir.workgroup_attribution<{count} : i64, {}>", element.mlir())
+                put!(out, " = #llvm.mlir.workgroup_attribution<", count, " : i64, ", element, ">");
             }
-            AttributeValue::Verbatim(text) => write!(f, " = {text}"),
+            AttributeValue::Verbatim(text) => put!(out, " = ", text),
         }
     }
 }

@@ -57,8 +57,10 @@ fn the_data_layout_sets_the_index_width_unless_it_is_fixed() {
     let widths = |request: Request<'_>| {
         let cx = Context::new();
         let file = mlir::read(&cx, AWKWARD[3].1).unwrap();
-        let lowered = file.lower(&request).unwrap();
-        Vec::from_iter(lowered.boundaries().iter().map(|it| it.options.index_width))
+        let text = file.lower(&request).unwrap().text;
+        Vec::from_iter(
+            text.split("%i.raw: i").skip(1).map(|rest| rest[..2].parse::<u32>().unwrap()),
+        )
     };
     assert_eq!(widths(Request::new(Options::nvvm())), [32, 32, 64]);
     assert_eq!(widths(Request::new(Options::nvvm()).with_index_width(64)), [64; 3]);
@@ -110,7 +112,7 @@ fn byval_is_not_lost_silently() {
     let cx = Context::new();
     let file = mlir::read(&cx, &text).unwrap();
     for options in [Options::rocdl(), Options::nvvm(), Options::llvm_spv()] {
-        let warnings = Vec::from_iter(file.lower(&Request::new(options)).unwrap().warnings());
+        let warnings = file.lower(&Request::new(options)).unwrap().warnings;
         assert_eq!((warnings.len(), &text[warnings[0].span.clone()]), (1, "%p: !llvm.ptr"));
         assert!(warnings[0].to_string().starts_with("in `k`, the argument `p` loses `llvm.byval`"));
     }
