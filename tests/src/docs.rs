@@ -14,6 +14,7 @@ pages! {
     amdgpu "docs/amdgpu.md"
     attributes "docs/attributes.md"
     catalogue "docs/catalogue.md"
+    lower_command "docs/lower-command.md"
     lowering "docs/lowering.md"
     lowering_spirv "docs/lowering-spirv.md"
     manifest "docs/manifest.md"
