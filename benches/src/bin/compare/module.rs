@@ -8,7 +8,7 @@ use spirv_target_tests::stdout_of;
 const TILES: usize = 32;
 
 /// What one function, its name and its call assemble to.
-const BYTES_PER_FUNCTION: usize = 320;
+const BYTES_PER_FUNCTION: usize = 304;
 
 /// Writes a module of about this many bytes, whose entry point calls every function.
 pub(crate) fn write(path: &Path, bytes: usize) {
