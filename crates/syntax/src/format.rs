@@ -3,7 +3,9 @@
 use std::fmt;
 use std::ops::Range;
 
-use spirv_target_attr::{Attribute, CoopMatrixPropsNv, ResourceLimits};
+use spirv_target_attr::{
+    Attribute, CoopMatrixPropsNv, ResourceLimits, ResourceLimitsKey, TargetEnvKey, Vce, Version,
+};
 
 use crate::lexer::{Lexer, TokenKind};
 use crate::{Aliases, Error, Found, Parser, grammar, print};
@@ -102,22 +104,48 @@ impl<'cx> Formatter<'_, 'cx> {
         if !written.ends_with('>') {
             return written.to_owned();
         }
-        let canonical = print(found.attribute);
-        if canonical == written {
-            return canonical;
+        // Printing what an alias stands for at each of its uses would be quadratic.
+        let has_no_alias = written.split('#').skip(1).all(|rest| rest.starts_with("spirv."));
+        if has_no_alias && print(found.attribute) == written {
+            return written.to_owned();
         }
         let Contents { children, is_plain } = self.contents(found);
         let mut edits: Vec<Edit> = children
             .iter()
             .map(|child| Edit { span: child.span.clone(), replacement: self.spell(child) })
             .collect();
-        if let Some(places) = is_plain.then(|| places_in(&canonical, &children)).flatten() {
+        let layout = is_plain.then(|| print(self.hollow(found.attribute))).and_then(|canonical| {
+            let children = children.iter().map(|child| self.stand_in(child.attribute));
+            Some((places_in(&canonical, children)?, canonical))
+        });
+        if let Some((places, canonical)) = layout {
             edits.iter_mut().zip(places).for_each(|(edit, place)| edit.span = place);
             edits.sort_by_key(|edit| edit.span.start);
             return spliced(&canonical, 0..canonical.len(), &edits).collect();
         }
         self.kept.push(found.span.clone());
         spliced(self.text, found.span.clone(), &edits).collect()
+    }
+
+    /// The attribute with a [`stand_in`](Self::stand_in) for each child that can be long.
+    fn hollow(&self, attribute: Attribute<'cx>) -> Attribute<'cx> {
+        let Attribute::TargetEnv(env) = attribute else { return attribute };
+        let (triple, limits) = self.least_children();
+        self.parser.cx.target_env(TargetEnvKey { triple, limits, ..env.key() }).into()
+    }
+
+    /// A short attribute that marks a child's place in the canonical text of its parent.
+    fn stand_in(&self, child: Attribute<'cx>) -> Attribute<'cx> {
+        match child {
+            Attribute::Vce(_) => self.least_children().0.into(),
+            Attribute::ResourceLimits(_) => self.least_children().1.into(),
+            _ => child,
+        }
+    }
+
+    fn least_children(&self) -> (Vce<'cx>, ResourceLimits<'cx>) {
+        let cx = self.parser.cx;
+        (cx.vce(Version::V1_0, &[], &[]), cx.resource_limits(ResourceLimitsKey::DEFAULT))
     }
 
     fn contents(&self, parent: &Found<'cx>) -> Contents<'cx> {
@@ -165,20 +193,23 @@ fn can_nest(child: Attribute<'_>, parent: Attribute<'_>) -> bool {
 }
 
 /// Where each child lies in the canonical text of its parent.
-fn places_in(canonical: &str, children: &[Found<'_>]) -> Option<Vec<Range<usize>>> {
+fn places_in<'cx>(
+    canonical: &str,
+    children: impl Iterator<Item = Attribute<'cx>>,
+) -> Option<Vec<Range<usize>>> {
     // A parent has two kinds of child. Printing may swap the kinds, but keeps the order in each.
     let mut cursors = [0, 0];
-    let place = |child: &Found<'_>| {
-        let mnemonic = child.attribute.mnemonic();
+    let place = |child: Attribute<'_>| {
+        let mnemonic = child.mnemonic();
         let is_second = [ResourceLimits::MNEMONIC, CoopMatrixPropsNv::MNEMONIC].contains(&mnemonic);
         let cursor = &mut cursors[usize::from(is_second)];
-        let text = print(child.attribute);
+        let text = print(child);
         let mut starts = canonical[*cursor..].match_indices('#').map(|(at, _)| *cursor + at);
         let start = starts.find(|&start| canonical[start..].starts_with(&text))?;
         *cursor = start + text.len();
         Some(start..*cursor)
     };
-    children.iter().map(place).collect()
+    children.map(place).collect()
 }
 
 /// The pieces of `text[span]` after `edits`, which are in order and within the span.
