@@ -8,7 +8,7 @@ use spirv_target::syntax;
 
 use crate::input::Source;
 use crate::status::Status;
-use crate::terminal::{head, safe, tail};
+use crate::terminal::{ends, head, safe, tail};
 
 /// How many messages of one sort to show for one input. Finding a line's number costs a pass over
 /// the text, so this also keeps the time linear.
@@ -18,6 +18,9 @@ pub(crate) const MOST_PER_INPUT: usize = 20;
 const SHOWN_BEFORE: usize = 48;
 const SHOWN_WITHIN: usize = 64;
 const SHOWN_AFTER: usize = 24;
+
+/// How many characters to keep at each end of a message, which may quote a name of any length.
+const SHOWN_OF_MESSAGE: usize = 600;
 
 /// A message for the user. Its parts may hold any text; they are made safe when it is shown.
 #[must_use]
@@ -86,7 +89,7 @@ impl Diagnostic {
     }
 
     pub(crate) fn help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
+        Self { help: Some(ends(&help.into(), SHOWN_OF_MESSAGE)), ..self }
     }
 
     /// Shows the message, in colour if that goes to a terminal and `NO_COLOR` is not set.
@@ -118,7 +121,7 @@ impl Diagnostic {
     }
 
     fn new(level: Level<'static>, message: String) -> Self {
-        Self { level, message, excerpt: None, help: None }
+        Self { level, message: ends(&message, SHOWN_OF_MESSAGE), excerpt: None, help: None }
     }
 }
 

@@ -1,19 +1,22 @@
 //! Reading an input, and turning its bytes into text and back.
 
 use std::borrow::Cow;
+use std::collections::TryReserveError;
 use std::ffi::OsStr;
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE};
+use encoding_rs::{CoderResult, Encoding, UTF_8, UTF_16BE};
 
 use crate::diagnostic::Diagnostic;
+use crate::format::Format;
+use crate::output::Output;
 use crate::terminal;
 
-/// The most that one input may hold. MLIR files with their weights in them reach gigabytes.
-const MAX_GIB: u64 = 8;
-const MAX_BYTES: u64 = MAX_GIB << 30;
+/// How much is read before the format is chosen. It holds a report's longest banner, in UTF-16.
+const START_BYTES: u64 = 4 << 20;
 
 const MLIR_BYTECODE_MAGIC: &[u8] = b"ML\xefR";
 
@@ -40,17 +43,24 @@ pub(crate) fn is_stdin(path: &Path) -> bool {
 }
 
 impl Input {
-    /// Reads a file, or standard input for `-`.
+    /// Reads MLIR text from a file, or from standard input for `-`.
     pub(crate) fn read(path: &Path) -> Result<Self, Diagnostic> {
-        let (name, bytes) = if is_stdin(path) {
-            ("<stdin>".to_owned(), read_all(io::stdin().lock(), 0))
-        } else {
-            let read = |file: File| read_all(&file, file.metadata()?.len());
-            (terminal::tail(&path.to_string_lossy(), 256), File::open(path).and_then(read))
-        };
-        match bytes {
-            Ok(bytes) => Ok(Self { name, bytes }),
-            Err(error) => Err(Diagnostic::error(format!("cannot read {name}: {error}"))),
+        Self::read_as(path, |_| Format::Mlir)
+    }
+
+    /// Reads a file, or standard input for `-`, in the format that its first bytes suggest.
+    /// A file past that format's limit is read no further.
+    pub(crate) fn read_as(
+        path: &Path,
+        format_of: impl FnOnce(&Self) -> Format,
+    ) -> Result<Self, Diagnostic> {
+        if is_stdin(path) {
+            return Self::read_from("<stdin>".to_owned(), io::stdin().lock(), 0, format_of);
+        }
+        let name = terminal::tail(&path.to_string_lossy(), 256);
+        match File::open(path).and_then(|file| Ok((file.metadata()?.len(), file))) {
+            Ok((len, file)) => Self::read_from(name, file, len, format_of),
+            Err(error) => Err(unreadable(&name, error)),
         }
     }
 
@@ -68,21 +78,76 @@ impl Input {
         &self.bytes
     }
 
+    /// Whether it starts as text does: with a byte order mark, or with no NUL byte.
+    pub(crate) fn is_text(&self) -> bool {
+        Encoding::for_bom(&self.bytes).is_some() || !self.bytes.iter().take(16).any(|&it| it == 0)
+    }
+
     /// The text, which is UTF-8 unless a byte order mark says that it is UTF-16.
     pub(crate) fn source(&self) -> Result<Source<'_>, Diagnostic> {
+        self.require_text()?;
         let Self { name, bytes } = self;
-        if bytes.starts_with(MLIR_BYTECODE_MAGIC) {
+        let (encoding, bom_len) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+        let (text, is_lossy) = decode(encoding, &bytes[bom_len..])
+            .map_err(|_| unreadable(name, "there is not enough memory to decode it"))?;
+        Ok(Source { name, text, encoding, has_bom: bom_len > 0, is_lossy })
+    }
+
+    fn require_text(&self) -> Result<(), Diagnostic> {
+        let name = &self.name;
+        if self.bytes.starts_with(MLIR_BYTECODE_MAGIC) {
             return Err(Diagnostic::error(format!("{name} is MLIR bytecode, not text"))
                 .help("`mlir-opt` prints it as text, which can be piped to `-`"));
         }
-        let has_bom = Encoding::for_bom(bytes).is_some();
         // Otherwise such a file would pass for one that has nothing of ours in it.
-        if !has_bom && bytes.iter().take(16).any(|&byte| byte == 0) {
+        if !self.is_text() {
             return Err(Diagnostic::error(format!("{name} is not text: it has NUL bytes"))
                 .help("if it is UTF-16, save it with a byte order mark or as UTF-8"));
         }
-        let (text, encoding, is_lossy) = UTF_8.decode(bytes);
-        Ok(Source { name, text, encoding, has_bom, is_lossy })
+        Ok(())
+    }
+
+    /// `expected_len` is the size as far as it is known, which for a pipe is 0.
+    fn read_from(
+        name: String,
+        reader: impl Read,
+        expected_len: u64,
+        format_of: impl FnOnce(&Self) -> Format,
+    ) -> Result<Self, Diagnostic> {
+        let mut input = Self { name, bytes: Vec::new() };
+        let mut reader = reader.take(START_BYTES);
+        let start = input.extend(&mut reader, expected_len.min(START_BYTES));
+        start.map_err(|error| unreadable(&input.name, error))?;
+        // A terminal would wait for a second end of input.
+        if reader.limit() > 0 {
+            return Ok(input);
+        }
+        let format = format_of(&input);
+        let limit = format.describe_limit();
+        if expected_len <= format.max_bytes() {
+            if format != Format::Spirv {
+                input.require_text()?;
+            }
+            reader.set_limit(format.max_bytes() - START_BYTES);
+            let rest = input.extend(&mut reader, expected_len.saturating_sub(START_BYTES));
+            // The byte past the limit is not kept, since that could double the buffer.
+            reader.set_limit(u64::from(reader.limit() == 0));
+            match rest.and_then(|()| io::copy(&mut reader, &mut io::sink())) {
+                Ok(0) => return Ok(input),
+                Ok(_) => {}
+                Err(error) if error.kind() == io::ErrorKind::OutOfMemory => {
+                    return Err(unreadable(&input.name, format!("memory ran out before {limit}")));
+                }
+                Err(error) => return Err(unreadable(&input.name, error)),
+            }
+        }
+        Err(unreadable(&input.name, format!("it is larger than {limit}")))
+    }
+
+    /// Reads to the end. Running out of memory is an error, and does not abort.
+    fn extend(&mut self, reader: &mut impl Read, expected_len: u64) -> io::Result<()> {
+        self.bytes.try_reserve_exact(expected_len.try_into().unwrap_or(usize::MAX))?;
+        reader.read_to_end(&mut self.bytes).map(drop)
     }
 }
 
@@ -96,6 +161,18 @@ impl Source<'_> {
         let message =
             format!("this is not valid {}, so it cannot be written back", self.encoding.name());
         Err(Diagnostic::error(message).at(self, start..start).help("save the file as UTF-8"))
+    }
+
+    /// Prints a rewritten file: as [`write_like`](Self::write_like) does, unless a person reads it.
+    pub(crate) fn print_like<'a>(
+        &self,
+        mut pieces: impl Iterator<Item = &'a str>,
+        out: &mut Output,
+    ) -> io::Result<()> {
+        match out.is_terminal() {
+            true => pieces.try_for_each(|piece| out.write_file_text(piece)),
+            false => self.write_like(pieces, out),
+        }
     }
 
     /// Writes a text in this source's encoding, with a byte order mark if it had one.
@@ -114,16 +191,29 @@ impl Source<'_> {
     }
 }
 
-/// Reads to the end. `expected_len` is the size as far as it is known, which for a pipe is 0.
-fn read_all(reader: impl Read, expected_len: u64) -> io::Result<Vec<u8>> {
-    let check = |len: u64| match len <= MAX_BYTES {
-        true => Ok(()),
-        false => Err(io::Error::other(format!("it is larger than the limit of {MAX_GIB} GiB"))),
-    };
-    check(expected_len)?;
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(expected_len.try_into().unwrap_or(usize::MAX))?;
-    reader.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-    check(bytes.len() as u64)?;
-    Ok(bytes)
+fn unreadable(name: &str, reason: impl Display) -> Diagnostic {
+    Diagnostic::error(format!("cannot read {name}: {reason}"))
+}
+
+/// The text, and whether any bytes were replaced. `Encoding::decode` aborts if memory runs out.
+fn decode<'a>(
+    encoding: &'static Encoding,
+    mut bytes: &'a [u8],
+) -> Result<(Cow<'a, str>, bool), TryReserveError> {
+    if encoding == UTF_8
+        && let Some(text) = UTF_8.decode_without_bom_handling_and_without_replacement(bytes)
+    {
+        return Ok((text, false));
+    }
+    let mut decoder = encoding.new_decoder_without_bom_handling();
+    let (mut text, mut is_lossy) = (String::new(), false);
+    let bytes_per_unit = if encoding == UTF_8 { 1 } else { 2 };
+    loop {
+        text.try_reserve_exact(bytes.len() / bytes_per_unit + 16)?;
+        let (result, read, has_replaced) = decoder.decode_to_string(bytes, &mut text, true);
+        (bytes, is_lossy) = (&bytes[read..], is_lossy || has_replaced);
+        if result == CoderResult::InputEmpty {
+            return Ok((text.into(), is_lossy));
+        }
+    }
 }

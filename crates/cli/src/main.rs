@@ -3,6 +3,7 @@
 mod commands;
 mod describe;
 mod diagnostic;
+mod format;
 mod input;
 mod json;
 mod kernels;
@@ -13,6 +14,7 @@ mod table;
 mod target;
 mod terminal;
 
+use std::env;
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -21,11 +23,28 @@ use clap::Parser;
 use crate::commands::Cli;
 use crate::diagnostic::Diagnostic;
 use crate::output::Output;
+use crate::status::Status;
+use crate::terminal::{safe, steers};
 
 fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    let command = match Cli::try_parse() {
+        Ok(cli) => cli.command,
+        Err(error) => return refuse_usage(&error).into(),
+    };
     let mut out = Output::new();
     let written = command.run(&mut out).and_then(|status| out.flush().map(|()| status));
     let failed = |error| Diagnostic::error(format!("cannot write the output: {error}")).fail();
     written.unwrap_or_else(failed).into()
+}
+
+/// clap quotes arguments as they are. If that is unsafe, it is asked again with escaped ones.
+fn refuse_usage(error: &clap::Error) -> Status {
+    let arguments = Vec::from_iter(env::args_os().map(|it| it.to_string_lossy().into_owned()));
+    if !arguments.iter().any(|argument| argument.contains(steers)) {
+        error.exit();
+    }
+    match Cli::try_parse_from(arguments.iter().map(|argument| safe(argument))) {
+        Err(error) => error.exit(),
+        Ok(_) => Diagnostic::error(error.kind().to_string()).fail(),
+    }
 }

@@ -1,23 +1,42 @@
 //! Standard output, buffered.
 
-use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, StdoutLock, Write};
+
+use crate::terminal::safe_lines;
 
 /// Where results go. Once the reader has closed the pipe, writes succeed and go nowhere, so that
 /// the command ends quietly and its exit status is still its answer.
-pub(crate) struct Output(Option<BufWriter<StdoutLock<'static>>>);
+pub(crate) struct Output {
+    writer: Option<BufWriter<StdoutLock<'static>>>,
+    is_terminal: bool,
+}
 
 impl Output {
     pub(crate) fn new() -> Self {
-        Self(Some(BufWriter::with_capacity(1 << 16, io::stdout().lock())))
+        let writer = Some(BufWriter::with_capacity(1 << 16, io::stdout().lock()));
+        Self { writer, is_terminal: io::stdout().is_terminal() }
+    }
+
+    pub(crate) fn is_terminal(&self) -> bool {
+        self.is_terminal
+    }
+
+    /// Writes text that comes from a user's file. A pipe or a file gets every byte of it, and a
+    /// terminal gets escapes in place of control characters.
+    pub(crate) fn write_file_text(&mut self, text: &str) -> io::Result<()> {
+        match self.is_terminal {
+            true => safe_lines(text).try_for_each(|line| self.write_all(line.as_bytes())),
+            false => self.write_all(text.as_bytes()),
+        }
     }
 
     fn unless_closed(
         &mut self,
         action: impl FnOnce(&mut BufWriter<StdoutLock<'static>>) -> io::Result<()>,
     ) -> io::Result<()> {
-        match self.0.as_mut().map_or(Ok(()), action) {
+        match self.writer.as_mut().map_or(Ok(()), action) {
             Err(error) if error.kind() == ErrorKind::BrokenPipe => {
-                self.0 = None;
+                self.writer = None;
                 Ok(())
             }
             result => result,

@@ -10,6 +10,9 @@ use crate::terminal::safe;
 
 const GAP: usize = 2;
 
+/// A longer cell does not widen its column, or one huge name would pad every row.
+const WIDEST_COLUMN: usize = 256;
+
 /// Rows of cells, which may hold any text. A row's last cell does not widen its column.
 #[derive(Default)]
 pub(crate) struct Table {
@@ -40,14 +43,16 @@ impl Table {
         for (_, cells) in &self.rows {
             widths.resize(widths.len().max(cells.len()), 0);
             for (width, cell) in widths.iter_mut().zip(&cells[..cells.len().saturating_sub(1)]) {
-                *width = cell.width().max(*width);
+                if cell.width() <= WIDEST_COLUMN {
+                    *width = cell.width().max(*width);
+                }
             }
         }
         self.rows.iter().try_for_each(|(style, cells)| {
             let mut line = String::new();
             for (cell, width) in cells.iter().zip(&widths) {
                 line += cell;
-                line += &" ".repeat((width + GAP).saturating_sub(cell.width()));
+                line += &" ".repeat(width.saturating_sub(cell.width()) + GAP);
             }
             let style = if has_colour { *style } else { Style::new() };
             writeln!(out, "{style}{}{style:#}", line.trim_end())

@@ -8,6 +8,7 @@ use spirv_target::syntax::Parser;
 use spirv_target::{Context, TargetEnv};
 
 use crate::diagnostic::Diagnostic;
+use crate::format::Format;
 use crate::input::{Input, Source, is_stdin};
 
 /// What `--help` says of a TARGET.
@@ -67,7 +68,7 @@ fn looks_like_a_path(name: &str) -> bool {
 
 fn lookup_failed(query: &str, error: &LookupError) -> Diagnostic {
     Diagnostic::error(error.to_string()).help(match error.candidates() {
-        [] if catalogue::search(query).into_iter().next().is_some() => {
+        [] if catalogue::search(query).next().is_some() => {
             "`spirv-target devices` with the same words lists the devices that match".to_owned()
         }
         [] => "`spirv-target devices QUERY` searches the catalogue".to_owned(),
@@ -80,7 +81,10 @@ fn from_file<'cx>(
     path: &Path,
     selector: Option<&str>,
 ) -> Result<Target<'cx>, Diagnostic> {
-    let input = Input::read(path)?;
+    let input = Input::read_as(path, |start| match start.source() {
+        Ok(source) if report::is_report(&source.text) => Format::Report,
+        _ => Format::Mlir,
+    })?;
     let source = input.source()?;
     if !report::is_report(&source.text) {
         return from_mlir(cx, &source, selector);

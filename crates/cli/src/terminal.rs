@@ -13,6 +13,14 @@ pub(crate) fn safe(text: &str) -> String {
     shown
 }
 
+/// The lines of `text`, made [`safe`] but for their tabs and their ends.
+pub(crate) fn safe_lines(text: &str) -> impl Iterator<Item = String> {
+    text.split_inclusive('\n').map(|line| {
+        let content = line.lines().next().unwrap_or_default();
+        Vec::from_iter(content.split('\t').map(safe)).join("\t") + &line[content.len()..]
+    })
+}
+
 /// Whether a character could steer a terminal.
 pub(crate) fn steers(character: char) -> bool {
     character.is_control() || is_layout_control(character)
@@ -30,6 +38,14 @@ pub(crate) fn head(text: &str, count: usize) -> String {
 pub(crate) fn tail(text: &str, count: usize) -> String {
     match text.char_indices().nth_back(count) {
         Some((start, cut)) => format!("...{}", &text[start + cut.len_utf8()..]),
+        None => text.to_owned(),
+    }
+}
+
+/// `text` without its middle, if it has more than `count` characters at each end.
+pub(crate) fn ends(text: &str, count: usize) -> String {
+    match text.chars().nth(2 * count) {
+        Some(_) => head(text, count) + &tail(text, count)["...".len()..],
         None => text.to_owned(),
     }
 }

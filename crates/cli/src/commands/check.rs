@@ -75,8 +75,8 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
     let answer = Support::all(cells.iter().map(|cell| cell.judgement.answer()));
     if args.json {
         let verdict = (of_reading == Status::Yes).then_some(key(answer));
-        let results = Vec::from_iter(cells.iter().map(Cell::json));
-        json::write(out, &json!({ "verdict": verdict, "results": results }))?;
+        let results = cells.iter().map(Cell::json);
+        json::write_with_list(out, ("verdict", verdict.into()), ("results", results))?;
     } else {
         write(&cells, &names, out)?;
         out.flush()?;

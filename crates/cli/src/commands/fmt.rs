@@ -65,7 +65,7 @@ fn format_file(
     }
     note_kept(&source, &formatted);
     if !args.in_place {
-        return Ok(source.write_like(formatted.pieces(), out).map(|()| Status::Yes));
+        return Ok(source.print_like(formatted.pieces(), out).map(|()| Status::Yes));
     }
     if !formatted.edits().is_empty() {
         replace(path, |file| source.write_like(formatted.pieces(), file))

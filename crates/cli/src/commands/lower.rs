@@ -156,7 +156,7 @@ fn lower(args: &Args, out: &mut Output) -> Result<io::Result<Status>, Diagnostic
 
 fn print(lowered: &Lowered<'_>, source: &Source<'_>, out: &mut Output) -> io::Result<()> {
     warn(&lowered.warnings, source);
-    out.write_all(lowered.text.as_bytes())?;
+    lowered.text.pieces().try_for_each(|piece| out.write_file_text(piece))?;
     out.flush()?;
     let quote = |argument: &String| match argument.split_once('=') {
         Some((flag, value)) if value.contains('(') => format!("{flag}='{value}'"),

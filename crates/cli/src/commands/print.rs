@@ -40,7 +40,8 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
     let mut printer = Printer {
         parser: Parser::new(&cx).with_mode(mode),
         mode,
-        printed: args.unique.then(HashSet::new),
+        seen: args.unique.then(HashSet::new),
+        printed: (args.unique && args.strict).then(HashSet::new),
         has_warned: false,
         line: String::new(),
         out,
@@ -51,7 +52,9 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
 struct Printer<'a, 'cx> {
     parser: Parser<'cx>,
     mode: Mode,
-    /// The lines so far, under `--unique`. In strict mode distinct handles can print alike.
+    /// The attributes so far, under `--unique`.
+    seen: Option<HashSet<Attribute<'cx>>>,
+    /// The lines so far, under `--unique --strict`, where distinct attributes can print alike.
     printed: Option<HashSet<String>>,
     has_warned: bool,
     line: String,
@@ -120,6 +123,9 @@ impl<'cx> Printer<'_, 'cx> {
         source: &Source<'_>,
         span: Range<usize>,
     ) -> io::Result<()> {
+        if self.seen.as_mut().is_some_and(|seen| !seen.insert(attribute)) {
+            return Ok(());
+        }
         self.line.clear();
         attribute.write_to(&mut self.line, self.mode);
         if self.mode == Mode::Strict && !self.has_warned && self.line != syntax::print(attribute) {

@@ -46,10 +46,9 @@ impl Route {
 }
 
 /// Text under another name, or on standard input, is MLIR if it has a `gpu.func`.
-pub(super) fn is_mlir(path: &Path, bytes: &[u8]) -> bool {
-    let is_text = || !bytes.iter().take(16).any(|&byte| byte == 0);
+pub(super) fn is_mlir(path: &Path, input: &Input) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mlir"))
-        || is_text() && memchr::memmem::find(bytes, b"gpu.func").is_some()
+        || input.source().is_ok_and(|source| source.text.contains("gpu.func"))
 }
 
 pub(super) fn read(

@@ -14,6 +14,7 @@ use spirv_target::verdict::Need;
 
 pub(crate) use self::mlir::Route;
 use crate::diagnostic::Diagnostic;
+use crate::format::Format;
 use crate::input::Input;
 use crate::status::Status;
 use crate::terminal::head;
@@ -86,9 +87,13 @@ impl Selection {
         is_one_of_many: bool,
         unused: &mut BTreeSet<u32>,
     ) -> Result<Kernels, Status> {
-        let input = Input::read(path).map_err(Diagnostic::fail)?;
+        let format_of = |start: &Input| match start.is_text() || mlir::is_mlir(path, start) {
+            true => Format::Mlir,
+            false => Format::Spirv,
+        };
+        let input = Input::read_as(path, format_of).map_err(Diagnostic::fail)?;
         let name = input.name().to_owned();
-        if mlir::is_mlir(path, input.bytes()) {
+        if mlir::is_mlir(path, &input) {
             let needs = mlir::read(&input, self, routes)?;
             return Ok(Kernels { name, entry_points: Vec::new(), needs });
         }

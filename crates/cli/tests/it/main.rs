@@ -4,6 +4,7 @@ mod amdgpu_mir;
 mod check;
 mod devices;
 mod fmt;
+mod hardening;
 mod inputs;
 mod lower;
 mod occupancy;
@@ -15,7 +16,7 @@ mod usage;
 use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use tempfile::TempDir;
 
@@ -64,8 +65,13 @@ impl Folder {
     fn pipe(&self, args: &[&str], stdin: &str) -> Run {
         let mut child = self.command(args).spawn().unwrap();
         child.stdin.take().unwrap().write_all(stdin.as_bytes()).unwrap();
-        let output = child.wait_with_output().unwrap();
-        Run {
+        child.wait_with_output().unwrap().into()
+    }
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        Self {
             status: output.status.code().unwrap(),
             stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
             bytes: output.stdout,

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::cursor::name_of;
 use super::write::{Writer, free_tag};
-use super::{Error, Failure, File, GpuFunc, Warning};
+use super::{Error, Failure, File, GpuFunc, Rewritten, Warning};
 use crate::manifest::{Kernel, Manifest};
 use crate::{Backend, Boundary, ErrorKind, Options, Part, Refusal, Target};
 
@@ -21,7 +21,7 @@ pub struct Request<'cx> {
 #[non_exhaustive]
 pub struct Lowered<'f> {
     /// The rewritten text.
-    pub text: String,
+    pub text: Rewritten<'f>,
     /// What was dropped or changed, function by function.
     pub warnings: Vec<Warning<'f>>,
     /// The arguments with which `mlir-opt` lowers the bodies of the text. They carry the index
@@ -105,7 +105,7 @@ impl File<'_, '_> {
             Ok(())
         })?;
         let finishing_arguments = self.finishing_arguments(request);
-        Ok(Lowered { text: writer.finish(), warnings, finishing_arguments })
+        Ok(Lowered { text: writer.finish(self.text), warnings, finishing_arguments })
     }
 
     /// As [`lower`](Self::lower), but gives the launch manifest of the kernels.

@@ -12,7 +12,7 @@
 //! let file = mlir::read(&cx, text)?;
 //! assert_eq!(&text[file.functions()[0].span_of(Part::Argument(0))], "%n: index");
 //!
-//! let lowered = file.lower(&mlir::Request::new(Options::nvvm()))?.text;
+//! let lowered = file.lower(&mlir::Request::new(Options::nvvm()))?.text.to_string();
 //! assert!(lowered.contains("llvm.func @k(%n.raw: i64) attributes {gpu.kernel, nvvm.kernel}"));
 //! assert!(lowered.contains("%n = builtin.unrealized_conversion_cast %n.raw : i64 to index"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -25,6 +25,7 @@ mod dictionary;
 mod error;
 mod lowered;
 mod operation;
+mod rewritten;
 mod spell;
 mod types;
 mod walk;
@@ -39,6 +40,7 @@ pub use self::describe::GpuFunc;
 use self::error::quoted;
 pub use self::error::{Error, ErrorKind, Failure, Warning};
 pub use self::lowered::{Lowered, Request};
+pub use self::rewritten::Rewritten;
 use self::walk::{Outline, Walk};
 
 /// How deep modules may nest, and how deep types and layouts may, counting each alias as a level.

@@ -11,6 +11,7 @@ use spirv_target_syntax::lexer::{Lexer, TokenKind};
 
 use super::describe::{GpuFunc, KEYWORD_ATTRIBUTES, Spelling};
 use super::operation::Return;
+use super::rewritten::Rewritten;
 use super::spell::{Dictionary, Name, Put, Spaced, put};
 use crate::{Boundary, Buffer, CallingConvention, Extent, LlvmType, Part, Role, Strided};
 
@@ -20,6 +21,9 @@ const MOST_REPEATED: usize = 48;
 /// How many spellings of types are kept. A file's functions share a handful.
 const MOST_SPELLINGS: usize = 32;
 
+/// A longer stretch of unchanged text, such as a model's weights, is borrowed.
+const MOST_COPIED: usize = 4096;
+
 const CAST: &str = " = builtin.unrealized_conversion_cast ";
 
 pub(super) struct Writer<'a> {
@@ -27,6 +31,8 @@ pub(super) struct Writer<'a> {
     /// How much of the text has been copied or replaced.
     done: usize,
     out: String,
+    /// The stretches that were not copied, each with its place in `out`.
+    borrowed: Vec<(usize, Range<usize>)>,
     line_end: &'static str,
     /// Ends every added name, and no name of the file that has a dot.
     tag: &'a str,
@@ -75,6 +81,7 @@ impl<'a> Writer<'a> {
             // MLIR does not read a byte order mark.
             done: text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len(),
             out: String::new(),
+            borrowed: Vec::new(),
             line_end: if is_crlf { "\r\n" } else { "\n" },
             tag,
             new_line: String::new(),
@@ -107,17 +114,26 @@ impl<'a> Writer<'a> {
                 Stem { name: None, position, tag: self.tag },
             );
         }
-        self.out += &self.text[self.done..frame.tail.start];
+        self.keep_until(frame.tail.start);
         self.done = frame.tail.end;
     }
 
-    pub(super) fn finish(self) -> String {
-        self.out + &self.text[self.done..]
+    /// `original` is the text that the writer was made with, which outlives its tag.
+    pub(super) fn finish(mut self, original: &str) -> Rewritten<'_> {
+        self.keep_until(self.text.len());
+        Rewritten { original, written: self.out, borrowed: self.borrowed }
+    }
+
+    fn keep_until(&mut self, end: usize) {
+        match end - self.done {
+            ..=MOST_COPIED => self.out += &self.text[self.done..end],
+            _ => self.borrowed.push((self.out.len(), self.done..end)),
+        }
     }
 
     /// Copies the text up to a span, and passes over the span. What is written next takes its place.
     fn replace(&mut self, span: Range<usize>) {
-        self.out += &self.text[self.done..span.start];
+        self.keep_until(span.start);
         let before = self.text[..span.start].bytes().rev().take(MOST_REPEATED);
         let width = before.take_while(|byte| matches!(byte, b' ' | b'\t')).count();
         self.new_line.clear();

@@ -7,6 +7,7 @@ use serde_json::json;
 use spirv_target::amdgpu::mir::{Error, File, Function, Style, Value};
 
 use crate::diagnostic::{Diagnostic, show_all};
+use crate::format::Format;
 use crate::input::{Input, Source};
 use crate::json;
 use crate::output::Output;
@@ -38,7 +39,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
 
 /// The outer error concerns the file. The inner one is a failure to write to `out`.
 fn reprint(args: &Args, out: &mut Output) -> Result<io::Result<Status>, Diagnostic> {
-    let input = Input::read(&args.file)?;
+    let input = Input::read_as(&args.file, |_| Format::Mir)?;
     let source = input.source()?;
     if !args.json {
         source.require_lossless()?;
@@ -48,9 +49,9 @@ fn reprint(args: &Args, out: &mut Output) -> Result<io::Result<Status>, Diagnost
 
     let style = if args.simplify { Style::Simplified } else { Style::Full };
     let written = if args.json {
-        json::write(out, &file.functions().iter().map(|each| describe(each, style)).collect())
+        json::write_list(out, file.functions().iter().map(|each| describe(each, style)))
     } else {
-        source.write_like([file.reprint(style).as_str()].into_iter(), out)
+        source.print_like([file.reprint(style).as_str()].into_iter(), out)
     };
     Ok(written.map(|()| Status::Yes))
 }

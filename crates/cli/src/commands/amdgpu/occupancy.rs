@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use serde_json::{Value, json};
 use spirv_target::amdgpu::assembly::{self, Kernel};
 use spirv_target::amdgpu::{Bounds, Function, Registers, Subtarget, WavesRequest};
 
@@ -11,6 +10,7 @@ use super::answer::Answer;
 use super::cpu::Cpu;
 use super::messages;
 use crate::diagnostic::{Diagnostic, MOST_PER_INPUT};
+use crate::format::Format;
 use crate::input::{Input, Source, is_stdin};
 use crate::json;
 use crate::output::Output;
@@ -87,8 +87,8 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
         [answer] if args.json && !is_file => json::write(out, &answer.json(!args.no_chart))?,
         _ if args.json => {
             let least = answers.iter().map(Answer::waves).min();
-            let kernels = Value::from_iter(answers.iter().map(|each| each.json(!args.no_chart)));
-            json::write(out, &json!({ "occupancy": least, "kernels": kernels }))?;
+            let kernels = answers.iter().map(|each| each.json(!args.no_chart));
+            json::write_with_list(out, ("occupancy", least.into()), ("kernels", kernels))?;
         }
         [answer] => {
             answer.table().write(out)?;
@@ -120,7 +120,7 @@ impl Args {
     }
 
     fn for_file(&self, path: &Path) -> Result<Vec<Answer>, Diagnostic> {
-        let input = Input::read(path)?;
+        let input = Input::read_as(path, |_| Format::Assembly)?;
         let source = input.source()?;
         let kernels = assembly::kernels(&source.text).map_err(|error| refused(&source, &error))?;
         let is_wanted =

@@ -102,7 +102,8 @@ fn the_finishing_arguments_finish() {
         let file = mlir::read(&cx, text).unwrap();
         let lowered = file.lower(&setting.request()).unwrap();
         let mut command = Command::new("mlir-opt-22");
-        let finished = stdout_of(command.args(lowered.finishing_arguments), lowered.text);
+        let finished =
+            stdout_of(command.args(lowered.finishing_arguments), lowered.text.to_string());
         for left in ["unrealized_conversion_cast", "memref", "arith.", "gpu.thread_id"] {
             assert!(!finished.contains(left), "{command:?} left {left} in:\n{finished}");
         }

@@ -27,7 +27,7 @@ fn in_module(functions: &str) -> String {
 fn try_lower(text: &str, request: &Request<'_>) -> Result<String, Vec<Error>> {
     let cx = Context::new();
     let file = mlir::read(&cx, text).map_err(|error| vec![error])?;
-    file.lower(request).map(|lowered| lowered.text).map_err(|failure| failure.errors)
+    file.lower(request).map(|lowered| lowered.text.to_string()).map_err(|failure| failure.errors)
 }
 
 #[track_caller]

@@ -57,7 +57,7 @@ fn the_data_layout_sets_the_index_width_unless_it_is_fixed() {
     let widths = |request: Request<'_>| {
         let cx = Context::new();
         let file = mlir::read(&cx, AWKWARD[3].1).unwrap();
-        let text = file.lower(&request).unwrap().text;
+        let text = file.lower(&request).unwrap().text.to_string();
         Vec::from_iter(
             text.split("%i.raw: i").skip(1).map(|rest| rest[..2].parse::<u32>().unwrap()),
         )

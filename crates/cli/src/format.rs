@@ -1,0 +1,39 @@
+//! The formats that a file may have, and how large each may be.
+
+use spirv_target::resolve::report;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Format {
+    Mlir,
+    Report,
+    Spirv,
+    Mir,
+    Assembly,
+}
+
+impl Format {
+    /// The most bytes that a file may have, whatever its encoding.
+    pub(crate) fn max_bytes(self) -> u64 {
+        match self {
+            // MLIR files with their weights in them reach gigabytes.
+            Self::Mlir => 8 << 30,
+            Self::Report => report::MAX_BYTES as u64,
+            Self::Spirv | Self::Mir | Self::Assembly => 1 << 30,
+        }
+    }
+
+    /// Such as "the limit of 8 GiB for MLIR text".
+    pub(crate) fn describe_limit(self) -> String {
+        let what = match self {
+            Self::Mlir => "MLIR text",
+            Self::Report => "a device report",
+            Self::Spirv => "a SPIR-V module",
+            Self::Mir => "MIR",
+            Self::Assembly => "assembly",
+        };
+        match self.max_bytes() >> 20 {
+            mib @ ..1024 => format!("the limit of {mib} MiB for {what}"),
+            mib => format!("the limit of {} GiB for {what}", mib >> 10),
+        }
+    }
+}
