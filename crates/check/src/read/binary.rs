@@ -37,7 +37,7 @@ pub(super) fn words(bytes: &[u8]) -> Result<Vec<u32>, Error> {
     if bytes.len() < HEADER_WORDS * 4 {
         return cut_off("the header");
     }
-    if bytes.len() % 4 != 0 {
+    if !bytes.len().is_multiple_of(4) {
         return cut_off("a word");
     }
     let words = bytes.chunks_exact(4).map(|word| [word[0], word[1], word[2], word[3]]);
@@ -64,22 +64,24 @@ pub(super) fn instructions(words: &[u32]) -> impl Iterator<Item = Result<Instruc
 
 /// Names what users most often give in place of a binary.
 fn what_else(bytes: &[u8]) -> &'static str {
-    const SIGNS: [(&str, &str); 6] = [
+    const SIGNS: [(&str, &str); 5] = [
         ("OpCapability", "it is SPIR-V assembly; assemble it with spirv-as"),
         ("#version", "it is GLSL text; compile it with glslang -V"),
         ("0x07230203", "it is a listing of a binary's words, as text"),
         ("@compute", "it is WGSL text; compile it to SPIR-V first"),
         ("numthreads", "it is HLSL text; compile it to SPIR-V first"),
-        ("\x03\x02#\x07", "it has the magic number, but was saved as text or after other bytes"),
     ];
     // Without its zero bytes, the ASCII of a UTF-16 file reads as itself.
     let start = Vec::from_iter(bytes.iter().take(1 << 14).copied().filter(|&byte| byte != 0));
     let text = String::from_utf8_lossy(&start);
-    let is_text = !text.is_empty() && text.chars().all(|c| !c.is_control() || c.is_whitespace());
+    let is_text =
+        !text.is_empty() && text.chars().all(|c| !c.is_ascii_control() || c.is_whitespace());
     match SIGNS.iter().find(|(sign, _)| text.contains(sign)) {
         _ if bytes.is_empty() => "it is empty",
         Some((_, what)) if is_text => what,
-        _ if text.contains(SIGNS[5].0) => SIGNS[5].1,
+        _ if text.contains("\x03\x02#\x07") => {
+            "it has the magic number, but was saved as text or after other bytes"
+        }
         _ if is_text => "it is text; compile it to SPIR-V first",
         _ => "it does not begin with the magic number 0x07230203",
     }

@@ -239,6 +239,7 @@ fn pointer_operands(instruction: Instruction<'_>) -> &[u32] {
     let Some(op) = instruction.op else { return instruction.operands };
     let range = match op {
         Op::Load
+        | Op::ImageTexelPointer
         | Op::ArrayLength
         | Op::GenericCastToPtrExplicit
         | Op::CompositeInsert
@@ -257,6 +258,7 @@ fn pointer_operands(instruction: Instruction<'_>) -> &[u32] {
         | Op::CooperativeMatrixStoreTensorNV
         | Op::CooperativeVectorStoreNV
         | Op::MaskedScatterINTEL
+        | Op::SubgroupBlockPrefetchINTEL
         | Op::TensorWriteARM => 0..1,
         Op::UntypedArrayLengthKHR => 3..4,
         Op::UntypedGroupAsyncCopyKHR => 3..5,
@@ -265,7 +267,6 @@ fn pointer_operands(instruction: Instruction<'_>) -> &[u32] {
         Op::ExtInst | Op::ExtInstWithForwardRefsKHR => return extended_operands(instruction),
         Op::Variable => 3..4,
         Op::UntypedVariableKHR => 4..5,
-        Op::ImageTexelPointer => 2..3,
         Op::CompositeExtract
         | Op::VectorShuffle
         | Op::LoopMerge
@@ -273,6 +274,7 @@ fn pointer_operands(instruction: Instruction<'_>) -> &[u32] {
         | Op::BranchConditional
         | Op::Switch
         | Op::LoopControlINTEL
+        | Op::TaskSequenceCreateALTERA
         | Op::CooperativeMatrixReduceNV
         | Op::CooperativeMatrixMulAddKHR
         | Op::SubgroupMatrixMultiplyAccumulateINTEL
@@ -305,6 +307,8 @@ fn takes_only_values(op: Op) -> bool {
         Op::GroupNonUniformElect..=Op::GroupNonUniformQuadSwap,
         Op::SDot..=Op::SUDotAccSat,
         Op::GroupIAddNonUniformAMD..=Op::GroupSMaxNonUniformAMD,
+        Op::ArbitraryFloatSinCosPiALTERA..=Op::ArbitraryFloatPowNINTEL,
+        Op::FixedSqrtALTERA..=Op::FixedExpALTERA,
         Op::GroupIMulKHR..=Op::GroupLogicalXorKHR,
     ]
     .iter()

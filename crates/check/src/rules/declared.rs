@@ -96,7 +96,7 @@ fn witness(contents: &Contents<'_>, capability: Capability) -> Option<String> {
     let name = all.clone().find_map(|witness| contents.text(witness.variable?));
     let instruction = all.find(|witness| witness.variable.is_none());
     match (name, instruction.map(|witness| contents.describe_site(witness.site))) {
-        (Some(name), Some(site)) => Some(format!("the module, for {} and {site},", quoted(&name))),
+        (Some(name), Some(site)) => Some(format!("the variable {}, like {site},", quoted(&name))),
         (Some(name), None) => Some(format!("the variable {}", quoted(&name))),
         (None, site) => site,
     }

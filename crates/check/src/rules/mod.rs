@@ -46,7 +46,7 @@ pub(crate) fn apply(contents: Contents<'_>) -> Result<Module, Error> {
         let rules = Rules { contents: &contents, entry, uses: &uses, needs: needs.clone() };
         let modes = contents.modes.get(&entry.function).map_or(0, Vec::len);
         let entry_point = rules.apply()?;
-        steps_left = steps_left.checked_sub(steps + modes + size_of(&entry_point)).ok_or(
+        steps_left = steps_left.checked_sub(steps + modes + bytes_of(&entry_point)).ok_or(
             ErrorKind::TooLarge("too many entry points share too much of the module; split it"),
         )?;
         entry_points.push(entry_point);
@@ -56,7 +56,7 @@ pub(crate) fn apply(contents: Contents<'_>) -> Result<Module, Error> {
 }
 
 /// Roughly the bytes that an entry point takes.
-fn size_of(entry_point: &EntryPoint) -> usize {
+fn bytes_of(entry_point: &EntryPoint) -> usize {
     let needs = entry_point.needs.iter().map(|need| need.because.len());
     let names = entry_point.workgroup_variables.iter().map(|variable| &variable.name);
     needs.chain(names.map(|name| name.as_ref().map_or(0, String::len))).map(|text| text + 48).sum()

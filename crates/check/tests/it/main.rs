@@ -1,0 +1,6 @@
+//! Tests of what modules need, and of the verdicts on them.
+
+mod judge;
+mod public_failures;
+mod read;
+mod smallest;
