@@ -1,6 +1,6 @@
 // Times MLIR's own TargetEnvAttr on the workloads of the interning benchmark.
 // Prints one "workload value" line each: ns per operation (best of several rounds), or bytes.
-// `src/bin/compare` builds it against Debian's libmlir-22-dev and runs it.
+// `compare/` builds it against Debian's libmlir-22-dev and runs it.
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
 #include "mlir/Dialect/SPIRV/IR/TargetAndABI.h"

@@ -1,4 +1,4 @@
-//! The library's workloads. `cargo run --release --bin compare` runs them and prints the ratios.
+//! The library's workloads. `cargo run --release --example compare` runs them and prints the ratios.
 
 mod attributes;
 mod devices;

@@ -100,7 +100,7 @@ fn kernels(count: u32) -> String {
 }
 
 fn ours(arguments: &[&str]) -> Result<Duration> {
-    best(Command::new(std::env::current_exe()?.with_file_name("spirv-target")).args(arguments))
+    best(Command::new(scratch()?.with_file_name("spirv-target")).args(arguments))
 }
 
 /// The fastest of at least five runs and a second's worth.

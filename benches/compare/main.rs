@@ -51,9 +51,11 @@ fn write_table(half: &str, table: &str) -> Result<()> {
     Ok(fs::write(&page, format!("{before}{mark}\n{table}\n{mark}{after}"))?)
 }
 
-/// A folder beside this program, which is in Cargo's target folder.
+/// A folder beside the release binary, one level above this example.
 fn scratch() -> Result<PathBuf> {
-    Ok(std::env::current_exe()?.with_file_name("compare-files"))
+    let mut folder = std::env::current_exe()?;
+    folder.pop();
+    Ok(folder.with_file_name("compare-files"))
 }
 
 /// Runs Cargo with its output on standard error, which leaves standard output to the tables.
