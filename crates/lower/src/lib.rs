@@ -38,7 +38,7 @@ pub use attribute::{Attribute, AttributeValue};
 pub use boundary::{Binding, Boundary, Buffer, Parameter, Role};
 pub use error::{DropReason, Error, ErrorKind, Part, Refusal, Warning, WarningKind};
 pub use function::{Argument, Attribution, EntryPoint, Function, FunctionResult};
-pub use lowering::lower;
+pub use lowering::{Survey, lower};
 pub use options::{AddressSpaces, Backend, CallingConvention, Options};
 pub use target::Target;
 pub use types::{Extent, LlvmType, MemRef, MemorySpace, Strided, Type};

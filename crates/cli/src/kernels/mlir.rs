@@ -4,12 +4,10 @@ use std::path::Path;
 use std::rc::Rc;
 
 use spirv_target::lower::mlir::{self, GpuFunc};
-use spirv_target::lower::{Backend, ErrorKind, Options, Part, lower};
+use spirv_target::lower::{Backend, Options, Part};
 use spirv_target::resolve::{Member, Target};
 use spirv_target::verdict::{Need, Requirement};
-use spirv_target::{
-    Capability, Context, ResourceLimitsKey, TargetEnv, TargetEnvKey, TypedInt, Version,
-};
+use spirv_target::{Capability, Context};
 
 use super::{Needs, Origin, Selection};
 use crate::diagnostic::{self, Diagnostic};
@@ -75,7 +73,7 @@ pub(super) fn read(
         let (mut found, mut faults) = (Vec::new(), Vec::new());
         for function in &functions {
             let name: Rc<str> = Rc::from(&*function.function.name);
-            for (part, need) in needs_of(&cx, function, backend) {
+            for (part, need) in needs_of(function, backend) {
                 let span = function.span_of(part);
                 match need {
                     Ok(need)
@@ -99,11 +97,7 @@ pub(super) fn read(
 }
 
 /// Each need of a function, or each reason why it is invalid, with the part that it is about.
-fn needs_of(
-    cx: &Context,
-    source: &GpuFunc<'_, '_>,
-    backend: Backend,
-) -> Vec<(Part, Result<Need, String>)> {
+fn needs_of(source: &GpuFunc<'_, '_>, backend: Backend) -> Vec<(Part, Result<Need, String>)> {
     let mut options = Options::from(backend);
     let stated_width =
         source.index_width.filter(|_| matches!(backend, Backend::Rocdl | Backend::Nvvm));
@@ -115,26 +109,14 @@ fn needs_of(
     };
     let model = model.map(|it| Need::capability(it, format!("a function lowered for {backend}")));
 
-    // A target that has nothing is refused for every need, and a refusal says where each one is.
-    let refusal = lower(&source.function, &options, nothing(cx)).err();
-    let errors = refusal.into_iter().flat_map(|refusal| refusal.errors);
-    let rest = errors.map(|error| match &error.kind {
-        ErrorKind::Unmet(finding) => (error.part, Ok(finding.need.clone().into_owned())),
-        kind if kind.is_misfit() => (error.part, Ok(Need::any_of([], error.to_string()))),
-        _ => (error.part, Err(error.to_string())),
+    let survey = source.function.survey(&options);
+    let needs = model.map(|need| (Part::Function, need)).into_iter().chain(survey.needs);
+    // A size that no target allows is a need that none meets.
+    let errors = survey.errors.into_iter().map(|error| match error.kind.is_misfit() {
+        true => (error.part, Ok(Need::any_of([], error.to_string()))),
+        false => (error.part, Err(error.to_string())),
     });
-    model.map(|need| (Part::Function, Ok(need))).into_iter().chain(rest).collect()
-}
-
-fn nothing(cx: &Context) -> TargetEnv<'_> {
-    let limits = cx.resource_limits(ResourceLimitsKey {
-        max_compute_shared_memory_size: 0,
-        max_compute_workgroup_invocations: 0,
-        max_compute_workgroup_size: &[TypedInt::i32(0); 3],
-        subgroup_size: 0,
-        ..ResourceLimitsKey::DEFAULT
-    });
-    cx.target_env(TargetEnvKey::new(cx.vce(Version::V1_0, &[], &[]), limits))
+    errors.chain(needs.map(|(part, need)| (part, Ok(need)))).collect()
 }
 
 fn is_name(need: &Need) -> bool {

@@ -65,6 +65,7 @@ pub struct View {
 
 /// A value with its type. `Display` gives both, as most instructions want them: `i64 %arg0.n`.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Operand {
     /// The type.
     pub ty: LlvmType,

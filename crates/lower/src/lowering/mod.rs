@@ -32,15 +32,34 @@ pub fn lower<'f, 'cx>(
     lowering.finish()
 }
 
+/// What a function needs of any target, and what no target can mend, each with its [`Part`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Survey {
+    /// The needs. If there are errors, those of the parts at fault may be missing.
+    pub needs: Vec<(Part, Need)>,
+    /// Why the function is refused on every target.
+    pub errors: Vec<Error>,
+}
+
 impl Function {
     /// What the function needs of any target, to be held against one with `Verdict::of`.
     ///
-    /// With [`Options::vulkan`] these are the needs of a Vulkan shader. It fails if the function
-    /// is invalid on every target.
+    /// Element types need OpenCL's capabilities with [`Options::opencl`] and [`Options::llvm_spv`],
+    /// and otherwise Vulkan's. It fails if the function is invalid on every target.
     pub fn needs(&self, options: &Options) -> Result<Vec<Need>, Refusal> {
         let lowering = Lowering::run(self, options)?;
-        let (_, needs) = lowering.needs(options.backend == Backend::Vulkan);
+        let needs = lowering.needs_of_any_target().into_iter().map(|(_, need)| need).collect();
         lowering.finish().map(|_| needs)
+    }
+
+    /// As [`needs`](Self::needs), for diagnostics: it says which part has each need, and gives
+    /// them even beside errors.
+    pub fn survey(&self, options: &Options) -> Survey {
+        match Lowering::run(self, options) {
+            Ok(it) => Survey { needs: it.needs_of_any_target(), errors: it.errors },
+            Err(refusal) => Survey { needs: Vec::new(), errors: refusal.errors },
+        }
     }
 }
 
@@ -101,7 +120,7 @@ impl<'a, 'f> Lowering<'a, 'f> {
             Backend::OpenCl => false,
             _ => target.env.is_some_and(|env| !env.allows(Capability::Kernel)),
         };
-        let (parts, needs) = self.needs(is_shader);
+        let (parts, needs): (Vec<_>, Vec<_>) = self.needs(is_shader).into_iter().unzip();
         for finding in Verdict::of(&needs, &target).into_owned().findings() {
             self.refuse(parts[finding.index], ErrorKind::Unmet(Box::new(finding.clone())));
         }

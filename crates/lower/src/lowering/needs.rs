@@ -20,8 +20,12 @@ enum Place {
 }
 
 impl Lowering<'_, '_> {
-    /// The needs, and beside them the part that has each.
-    pub(super) fn needs(&self, is_shader: bool) -> (Vec<Part>, Vec<Need>) {
+    pub(super) fn needs_of_any_target(&self) -> Vec<(Part, Need)> {
+        self.needs(!matches!(self.options.backend, Backend::OpenCl | Backend::LlvmSpv))
+    }
+
+    /// Each need, with the part that has it.
+    pub(super) fn needs(&self, is_shader: bool) -> Vec<(Part, Need)> {
         let mut needs = Vec::new();
         if let Some(block) = self.block {
             // An invalid total has been refused already, but each axis is still worth a word.
@@ -53,7 +57,7 @@ impl Lowering<'_, '_> {
         for (index, attribution) in function.private.iter().enumerate() {
             self.add_type(&mut needs, Part::Private(index), &attribution.ty, Place::Value);
         }
-        needs.into_iter().unzip()
+        needs
     }
 
     fn workgroup_memory(&self) -> Need {

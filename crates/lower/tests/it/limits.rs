@@ -192,3 +192,16 @@ fn needs_stand_without_a_target() {
     let needs = function.needs(&Options::opencl()).unwrap();
     assert_eq!(needs[4].any_of, [Requirement::Capability(Capability::Int8)]);
 }
+
+#[test]
+fn a_survey_places_each_need_even_beside_an_error() {
+    let function = Function::kernel("k")
+        .with_argument("count", S::I32)
+        .with_argument("scale", S::F64)
+        .with_block_size([64, 0, 1]);
+    let survey = function.survey(&Options::vulkan());
+    let parts = Vec::from_iter(survey.needs.iter().map(|(part, _)| *part));
+    assert_eq!(parts, [Part::BlockSize, Part::BlockSize, Part::BlockSize, Part::Argument(1)]);
+    assert_eq!(survey.needs[3].1.any_of, [Requirement::Capability(Capability::Float64)]);
+    assert_eq!(survey.errors, function.needs(&Options::vulkan()).unwrap_err().errors);
+}
