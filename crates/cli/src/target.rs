@@ -46,9 +46,21 @@ pub(crate) fn read<'cx>(cx: &'cx Context, argument: &OsStr) -> Result<Target<'cx
         let devices = live::devices().map_err(|error| Diagnostic::error(error.to_string()))?;
         return select(cx, "live", devices, selector);
     }
-    Resolver::new(cx).find(&text).cloned().map_err(|error| match looks_like_a_path(name) {
-        true => Input::read(name.as_ref()).err().unwrap_or_else(|| lookup_failed(&text, &error)),
-        false => lookup_failed(&text, &error),
+    let resolver = Resolver::new(cx);
+    resolver.find(&text).cloned().map_err(|error| match name.split_once('/') {
+        Some((device, rest)) if !rest.contains('.') && resolver.find(device).is_ok() => {
+            let diagnostic = Diagnostic::error(error.to_string());
+            diagnostic.help(match rest {
+                "wave32" | "wave64" => {
+                    format!("only `amdgpu` commands take a wave size; here, write `{device}`")
+                }
+                _ => format!("the nearest is: {device}"),
+            })
+        }
+        _ if looks_like_a_path(name) => {
+            Input::read(name.as_ref()).err().unwrap_or_else(|| lookup_failed(&text, &error))
+        }
+        _ => lookup_failed(&text, &error),
     })
 }
 
@@ -90,8 +102,8 @@ fn from_file<'cx>(
         return from_mlir(cx, &source, selector);
     }
     let devices = report::read(&source.text).map_err(|error| {
-        let diagnostic = Diagnostic::error(error.message).at(&source, error.span);
-        error.help.into_iter().fold(diagnostic, Diagnostic::help)
+        let diagnostic = Diagnostic::error(error.message()).at(&source, error.span());
+        error.help().into_iter().fold(diagnostic, Diagnostic::help)
     })?;
     select(cx, source.name, devices, selector)
 }
@@ -104,8 +116,8 @@ fn select<'cx>(
 ) -> Result<Target<'cx>, Diagnostic> {
     let device = report::select(devices, selector).map_err(|error| {
         let choices =
-            error.choices.iter().take(20).map(|(index, label)| format!("#{index} ({label})"));
-        Diagnostic::error(format!("{name}: {}", error.message))
+            error.choices().iter().take(20).map(|(index, label)| format!("#{index} ({label})"));
+        Diagnostic::error(format!("{name}: {}", error.message()))
             .help(format!("add one of these to `{name}`: {}", Vec::from_iter(choices).join(", ")))
     })?;
     Ok(Target::of_device(cx, device))

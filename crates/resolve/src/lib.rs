@@ -12,6 +12,7 @@ mod generated;
 pub mod live;
 mod lookup_error;
 pub mod profiles;
+mod quote;
 pub mod report;
 mod resolver;
 mod target;

@@ -4,6 +4,8 @@ use std::fmt;
 
 use spirv_target_amdgpu::TargetError;
 
+use crate::quote::quoted;
+
 /// A name or an ID that is not exactly one device.
 ///
 /// `Display` gives one line, without the [`candidates`](Self::candidates).
@@ -70,10 +72,3 @@ impl fmt::Display for LookupError {
 }
 
 impl std::error::Error for LookupError {}
-
-/// A user's text in backquotes, escaped and cut short.
-fn quoted(text: &str) -> String {
-    let mut characters = text.chars();
-    let head: String = characters.by_ref().take(64).flat_map(char::escape_debug).collect();
-    format!("`{head}{}`", if characters.next().is_some() { "..." } else { "" })
-}

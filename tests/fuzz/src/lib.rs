@@ -15,7 +15,7 @@ pub fn check_error(text: &str, span: Range<usize>, message: &str) {
 pub fn check_report(text: &str) {
     let cx = Context::new();
     match report::read(text) {
-        Err(error) => check_error(text, error.span, &error.message),
+        Err(error) => check_error(text, error.span(), error.message()),
         Ok(devices) => {
             for device in devices.into_iter().take(4) {
                 let target = Target::of_device(&cx, device);

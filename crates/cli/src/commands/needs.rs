@@ -136,7 +136,7 @@ fn write_coverage(coverage: &Coverage<'_>, out: &mut Output) -> io::Result<()> {
         ]);
     }
     table.write(out)?;
-    writeln!(out, "\n{WHAT_IS_COUNTED}\n{}", catalogue::credit())
+    writeln!(out, "\n{WHAT_IS_COUNTED}\nData: {}", catalogue::credit())
 }
 
 fn coverage_json(coverage: &Coverage<'_>) -> Value {

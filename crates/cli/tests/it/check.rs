@@ -154,6 +154,7 @@ fn needs_prints_a_target_that_check_accepts() {
         let env = folder.run(&["needs", file]).stdout;
         folder.run(&["check", file, "--target", env.trim()]).success();
     }
+    folder.run(&["needs", "coopmat_16x16x16.spv"]).assert_says(0, "the compute stage in");
     folder.run(&["needs", "workgroup_spec_constant_1_6.spv"]).assert_says(0, "maintenance4");
 }
 
@@ -174,4 +175,20 @@ fn names_from_a_module_cannot_steer_the_terminal() {
     bytes[at] = 0x1b;
     let run = folder.with("a.spv", bytes).run(&["check", "a.spv", "--target", "vulkan1.3"]);
     assert!(run.stdout.contains("ile`") && !run.stdout.contains('\x1b'), "{}", run.stdout);
+}
+
+#[test]
+fn an_opencl_back_end_needs_no_vulkan_storage() {
+    let kernel = "gpu.module @m { gpu.func @k(%a: memref<4xi8>) kernel { gpu.return } }";
+    let env = Folder::new().pipe(&["needs", "-", "--backend", "llvm-spv"], kernel).stdout;
+    assert!(env.contains("Int8") && !env.contains("StorageBuffer"), "{env}");
+}
+
+#[test]
+fn a_device_with_a_suffix_is_not_taken_for_a_file() {
+    let run = |target| folder().run(&["check", "greedy.spv", "--target", target]);
+    run("gfx1100/wave64").assert_says(2, "only `amdgpu` commands take a wave size");
+    run("gfx1100/wave46").assert_says(2, "unknown device");
+    run("gfx1100/report.json").assert_says(2, "cannot read");
+    run("reports/mine").assert_says(2, "cannot read");
 }

@@ -5,17 +5,28 @@ use std::ops::Range;
 
 /// A report is malformed, cut off or too large.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Error {
-    /// What is wrong.
-    pub message: String,
-    /// What to do about it.
-    pub help: Option<String>,
-    /// The bytes of the text that are at fault. It is empty where something is missing.
-    pub span: Range<usize>,
+    message: String,
+    help: Option<String>,
+    span: Range<usize>,
 }
 
 impl Error {
+    /// The bytes of the text that are at fault. It is empty where something is missing.
+    pub fn span(&self) -> Range<usize> {
+        self.span.clone()
+    }
+
+    /// What is wrong, without the position or the help.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// What to do about it, where that is known.
+    pub fn help(&self) -> Option<&str> {
+        self.help.as_deref()
+    }
+
     pub(super) fn new(message: impl fmt::Display, span: Range<usize>) -> Self {
         Self { message: message.to_string(), help: None, span }
     }
@@ -31,16 +42,9 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
+        write!(f, "{} (at byte {})", self.message, self.span.start)?;
+        self.help().map_or(Ok(()), |help| write!(f, "; {help}"))
     }
 }
 
 impl std::error::Error for Error {}
-
-/// A report's own text, made short and safe enough for a message.
-pub(super) fn quoted(text: &str) -> String {
-    const MAX_CHARS: usize = 100;
-    let shown: String = text.chars().take(MAX_CHARS).collect();
-    let ellipsis = if shown.len() < text.len() { "..." } else { "" };
-    format!("`{}{ellipsis}`", shown.escape_debug())
-}

@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 
 use super::Error;
 use super::draft::Draft;
-use super::error::quoted;
+use crate::quote::quoted;
 
 /// A value whose syntax is sound.
 #[derive(Clone, Copy)]

@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use super::Error;
 use super::draft::{Draft, Identity, api_version, leading_version};
-use super::error::quoted;
 use super::json::{Node, Object};
+use crate::quote::quoted;
 use crate::vulkan::{ApiVersion, Facts};
 use crate::{Device, Origin, profiles};
 

@@ -2,17 +2,26 @@
 
 use std::fmt;
 
-use super::error::quoted;
 use crate::Device;
+use crate::quote::quoted;
 
 /// A selector does not pick exactly one device.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SelectError {
-    /// What is wrong.
-    pub message: String,
+    message: String,
+    choices: Vec<(usize, String)>,
+}
+
+impl SelectError {
+    /// What is wrong, without the choices.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
     /// The devices to choose from, each with its index.
-    pub choices: Vec<(usize, String)>,
+    pub fn choices(&self) -> &[(usize, String)] {
+        &self.choices
+    }
 }
 
 /// The device with an index or a name, or the only one if there is no selector.

@@ -145,6 +145,9 @@ impl fmt::Display for Fact {
                 write!(f, "the Vulkan property {feature}")
             }
             Self::Feature(feature) => write!(f, "the Vulkan feature {feature}"),
+            Self::Bits(mask, COMPUTE_STAGE) if mask.name().ends_with("Stages") => {
+                write!(f, "the compute stage in {}", mask.name())
+            }
             Self::Bits(mask, bits) => write!(f, "the bits {bits:#x} in {}", mask.name()),
             Self::AtLeast(limit, wanted) => write!(f, "{} of at least {wanted}", limit.name()),
             Self::FlexibleMatrixShape => f.write_str("a flexible matrix shape that fits"),

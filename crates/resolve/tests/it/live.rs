@@ -18,13 +18,19 @@ fn every_device_agrees_with_vulkaninfo() {
     assert_eq!(ours.len(), theirs.len());
     for (ours, theirs) in ours.iter().zip(&theirs) {
         assert_eq!(ours.origin, Origin::Live);
-        assert_eq!((&ours.name, &ours.driver, ours.device_type), (&theirs.name, &theirs.driver, theirs.device_type));
+        assert_eq!(
+            (&ours.name, &ours.driver, ours.device_type),
+            (&theirs.name, &theirs.driver, theirs.device_type)
+        );
         assert_eq!((ours.vendor_id, ours.device_id), (theirs.vendor_id, theirs.device_id));
         let (ours, theirs) = (&ours.facts, &theirs.facts);
         assert_eq!(ours.api_version(), theirs.api_version());
         assert_eq!(ours.to_packed().extensions, theirs.to_packed().extensions);
         assert!(ours.unknown_capabilities().is_empty());
-        assert_eq!(ours.matrix_shapes().is_some(), ours.feature(Feature::cooperativeMatrix).is_yes());
+        assert_eq!(
+            ours.matrix_shapes().is_some(),
+            ours.feature(Feature::cooperativeMatrix).is_yes()
+        );
         // `vulkaninfo` is silent on structs that are newer than it is.
         for feature in Feature::all().filter(|&each| theirs.feature(each) != None.into()) {
             assert_eq!(ours.feature(feature), theirs.feature(feature), "{feature}");
@@ -32,7 +38,10 @@ fn every_device_agrees_with_vulkaninfo() {
         for &property in Property::ALL.iter().filter(|&&each| theirs.property(each).is_some()) {
             assert_eq!(ours.property(property), theirs.property(property), "{property:?}");
         }
-        assert!(theirs.property(Property::SubgroupSize).is_some() && theirs.feature(Feature::shaderInt64).is_yes());
+        assert!(
+            theirs.property(Property::SubgroupSize).is_some()
+                && theirs.feature(Feature::shaderInt64).is_yes()
+        );
     }
 }
 
@@ -53,7 +62,8 @@ fn no_driver_is_no_device() {
     }
     let mut again = Command::new(env::current_exe().unwrap());
     again.args(["--ignored", "--exact", "live::no_driver_is_no_device"]);
-    let output = run(again.env("VK_DRIVER_FILES", NO_DRIVER).env("VK_ICD_FILENAMES", NO_DRIVER), "");
+    let output =
+        run(again.env("VK_DRIVER_FILES", NO_DRIVER).env("VK_ICD_FILENAMES", NO_DRIVER), "");
     let printed = String::from_utf8_lossy(&output.stdout);
     assert!(printed.contains(" 1 passed"), "{printed}");
 }

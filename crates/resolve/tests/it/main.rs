@@ -1,12 +1,12 @@
 //! Resolving through the public API.
 
-mod target;
 mod catalogue;
-mod lookup;
-mod registered;
 #[cfg(feature = "live")]
 mod live;
+mod lookup;
 mod offers;
 mod processors;
 mod profiles;
+mod registered;
 mod reports;
+mod target;

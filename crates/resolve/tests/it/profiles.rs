@@ -12,11 +12,19 @@ pub(crate) const FAMILY: &str = include_str!("reports/fixtures/profiles.json");
 
 #[test]
 fn each_version_has_the_specifications_floors() {
-    for (minor, spirv) in (0..).zip([Version::V1_0, Version::V1_3, Version::V1_5, Version::V1_6, Version::V1_6]) {
+    for (minor, spirv) in
+        (0..).zip([Version::V1_0, Version::V1_3, Version::V1_5, Version::V1_6, Version::V1_6])
+    {
         let facts = profiles::find(&format!("Vulkan1.{minor}")).unwrap().facts;
-        assert_eq!((facts.api_version(), facts.spirv_version()), (ApiVersion::new(1, minor, 0), spirv));
+        assert_eq!(
+            (facts.api_version(), facts.spirv_version()),
+            (ApiVersion::new(1, minor, 0), spirv)
+        );
         assert_eq!(facts.property(Property::MaxComputeSharedMemorySize), Some(16384));
-        assert_eq!(facts.property(Property::MaxComputeWorkGroupInvocations), Some(if minor < 4 { 128 } else { 256 }));
+        assert_eq!(
+            facts.property(Property::MaxComputeWorkGroupInvocations),
+            Some(if minor < 4 { 128 } else { 256 })
+        );
         assert_eq!(facts.capability(Capability::GroupNonUniform), (minor >= 1).into());
         assert_eq!(facts.capability(Capability::VulkanMemoryModel), (minor >= 3).into());
         assert_eq!(facts.capability(Capability::Float64), Support::No);
@@ -30,8 +38,13 @@ fn every_profile_is_found_and_includes_its_versions_minimums() {
     assert_eq!(profiles::all().count(), 5 + 22);
     for profile in profiles::all() {
         assert_eq!(profiles::find(&profile.name.to_lowercase()).as_ref(), Some(&profile));
-        let core = profiles::find(&format!("vulkan1.{}", profile.facts.api_version().minor)).unwrap();
-        assert!((core.facts.capabilities() - profile.facts.capabilities()).is_empty(), "{}", profile.name);
+        let core =
+            profiles::find(&format!("vulkan1.{}", profile.facts.api_version().minor)).unwrap();
+        assert!(
+            (core.facts.capabilities() - profile.facts.capabilities()).is_empty(),
+            "{}",
+            profile.name
+        );
         assert!(profile.facts.property(Property::MaxComputeSharedMemorySize) >= Some(16384));
         assert!(profile.facts.unknown_capabilities().is_empty());
     }
@@ -40,7 +53,10 @@ fn every_profile_is_found_and_includes_its_versions_minimums() {
 #[test]
 fn parents_add_up_and_alternatives_keep_what_they_share() {
     let child = report::select(report::read(FAMILY).unwrap(), Some("vp_child")).unwrap();
-    assert_eq!((child.origin, child.facts.api_version()), (Origin::Profile, ApiVersion::new(1, 3, 0)));
+    assert_eq!(
+        (child.origin, child.facts.api_version()),
+        (Origin::Profile, ApiVersion::new(1, 3, 0))
+    );
     let expected = [
         (Capability::GroupNonUniformVote, Support::Yes),
         (Capability::GroupNonUniform, Support::Yes),
@@ -48,14 +64,19 @@ fn parents_add_up_and_alternatives_keep_what_they_share() {
         (Capability::Int64, Support::No),
         (Capability::Float64, Support::No),
     ];
-    assert_eq!(expected.map(|(capability, _)| (capability, child.facts.capability(capability))), expected);
+    assert_eq!(
+        expected.map(|(capability, _)| (capability, child.facts.capability(capability))),
+        expected
+    );
     assert_eq!(child.facts.property(Property::MaxComputeWorkGroupInvocations), Some(512));
     assert_eq!(child.facts.property(Property::MaxComputeSharedMemorySize), Some(16384));
 }
 
 #[test]
 fn a_parent_may_be_built_in() {
-    let child = report::read(&FAMILY.replace("[\"VP_PARENT\"]", "[\"VP_KHR_roadmap_2024\"]")).unwrap().remove(0);
+    let child = report::read(&FAMILY.replace("[\"VP_PARENT\"]", "[\"VP_KHR_roadmap_2024\"]"))
+        .unwrap()
+        .remove(0);
     assert_eq!(child.facts.capability(Capability::Float16), Support::Yes);
 }
 
@@ -83,7 +104,11 @@ fn a_broken_reference_is_pointed_at() {
         (parent, "[\"VP_X\"]", "the parent profile `VP_X` is neither in this file nor built in"),
         ("[\"base\"]", "[\"x\"]", "`capabilities` has no block named `x`"),
         ("[[\"wide\", \"narrow\"]]", "[[]]", "a list of alternatives is empty"),
-        ("\"1.1.0\"", "\"1.1024.0\"", "`api-version` should be a Vulkan version such as \"1.3.204\""),
+        (
+            "\"1.1.0\"",
+            "\"1.1024.0\"",
+            "`api-version` should be a Vulkan version such as \"1.3.204\"",
+        ),
     ];
     for (good, bad, expected) in cases {
         let (message, place) = refusal(&FAMILY.replace(good, bad));
@@ -98,8 +123,14 @@ fn a_broken_reference_is_pointed_at() {
 fn inheritance_is_bounded_and_never_exponential() {
     let chain = |names: Vec<usize>| {
         let profile = |at: usize| {
-            let parents = vec![format!("{:04}", names.get(at + 1).unwrap_or(&0)); if at + 1 < names.len() { 8 } else { 0 }];
-            (format!("{:04}", names[at]), json!({ "api-version": "1.0.0", "profiles": parents, "capabilities": [] }))
+            let parents = vec![
+                format!("{:04}", names.get(at + 1).unwrap_or(&0));
+                if at + 1 < names.len() { 8 } else { 0 }
+            ];
+            (
+                format!("{:04}", names[at]),
+                json!({ "api-version": "1.0.0", "profiles": parents, "capabilities": [] }),
+            )
         };
         json!({ "profiles": Map::from_iter((0..names.len()).map(profile)) }).to_string()
     };
@@ -114,9 +145,11 @@ fn inheritance_is_bounded_and_never_exponential() {
 #[ignore = "needs ../shared"]
 fn published_profiles_agree_before_core_minimums() {
     let rows = rows_of("devices/expected-profiles.jsonl");
-    let files = rows.iter().filter(|row| row["index"] == 0).map(|row| row["file"].as_str().unwrap());
+    let files =
+        rows.iter().filter(|row| row["index"] == 0).map(|row| row["file"].as_str().unwrap());
     let texts = Vec::from_iter(files.map(|file| text_of(&format!("devices/profiles/{file}"))));
-    let stated = report::read_profiles_as_stated(&Vec::from_iter(texts.iter().map(String::as_str))).unwrap();
+    let stated =
+        report::read_profiles_as_stated(&Vec::from_iter(texts.iter().map(String::as_str))).unwrap();
     assert_eq!((stated.len(), rows.len()), (23, 23));
     stated.iter().zip(&rows).for_each(|(profile, row)| assert_agrees(profile, row));
 }
@@ -125,14 +158,22 @@ fn published_profiles_agree_before_core_minimums() {
 #[ignore = "needs ../shared"]
 fn each_file_gives_what_is_built_in() {
     let summary = |facts: &Facts| {
-        let properties = Vec::from_iter(Property::ALL.iter().map(|&property| facts.property(property)));
+        let properties =
+            Vec::from_iter(Property::ALL.iter().map(|&property| facts.property(property)));
         (facts.api_version(), facts.capabilities(), facts.spirv_extensions(), properties)
     };
     // That file is an older edition of a profile in `VP_KHR_roadmap.json`.
-    for row in rows_of("devices/expected-profiles.jsonl").iter().filter(|row| row["file"] != "VP_KHR_roadmap_2022.json") {
+    for row in rows_of("devices/expected-profiles.jsonl")
+        .iter()
+        .filter(|row| row["file"] != "VP_KHR_roadmap_2022.json")
+    {
         let name = row["profile"].as_str().unwrap();
         let text = text_of(&format!("devices/profiles/{}", row["file"].as_str().unwrap()));
         let from_file = report::select(report::read(&text).unwrap(), Some(name)).unwrap();
-        assert_eq!(summary(&from_file.facts), summary(&profiles::find(name).unwrap().facts), "{name}");
+        assert_eq!(
+            summary(&from_file.facts),
+            summary(&profiles::find(name).unwrap().facts),
+            "{name}"
+        );
     }
 }

@@ -8,9 +8,9 @@ use spirv_target_attr::Support;
 use super::outline::{Gpu, Member, Outline, Section};
 use super::shapes;
 use crate::generated::vulkan_structs::STRUCTS;
+use crate::quote::quoted;
 use crate::report::Error;
 use crate::report::draft::{Draft, PROPERTIES};
-use crate::report::error::quoted;
 use crate::vulkan::Facts;
 use crate::vulkan::structs::{Slot, Struct};
 

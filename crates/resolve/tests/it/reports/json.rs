@@ -30,7 +30,10 @@ fn gpuinfo_gives_facts_in_every_spelling() {
         (Capability::GroupNonUniformVote, Support::Yes),
         (Capability::GroupNonUniformBallot, Support::No),
     ];
-    assert_eq!(expected.map(|(capability, _)| (capability, facts.capability(capability))), expected);
+    assert_eq!(
+        expected.map(|(capability, _)| (capability, facts.capability(capability))),
+        expected
+    );
     let expected = [
         (Property::MinSubgroupSize, Some(32)),
         (Property::MaxSubgroupSize, Some(64)),
@@ -48,7 +51,10 @@ fn devsim_without_a_list_leaves_extensions_unknown() {
     };
     assert_eq!(extension(""), Support::Unknown);
     assert_eq!(extension(r#", "ArrayOfVkExtensionProperties": []"#), Support::No);
-    assert_eq!(extension(r#", "ArrayOfVkExtensionProperties": [{"extensionName": "VK_KHR_spirv_1_4"}]"#), Support::Yes);
+    assert_eq!(
+        extension(r#", "ArrayOfVkExtensionProperties": [{"extensionName": "VK_KHR_spirv_1_4"}]"#),
+        Support::Yes
+    );
 }
 
 #[test]
@@ -84,8 +90,12 @@ fn every_cut_is_named_at_the_end() {
     for end in 1..GPUINFO.trim_end().len() {
         for newline in ["", "\n"] {
             let error = report::read(&format!("{}{newline}", &GPUINFO[..end])).unwrap_err();
-            assert_eq!(error.message, "the report is cut off: the JSON is not closed", "at {end}");
-            assert_eq!(error.span.start, GPUINFO[..end].trim_end().len());
+            assert_eq!(
+                error.message(),
+                "the report is cut off: the JSON is not closed",
+                "at {end}"
+            );
+            assert_eq!(error.span().start, GPUINFO[..end].trim_end().len());
         }
     }
 }
@@ -94,8 +104,8 @@ fn every_cut_is_named_at_the_end() {
 fn a_syntax_error_is_placed_below_a_banner() {
     let text = format!("warning: \u{e9}\n{}", GPUINFO.replace("29772,", "29772;"));
     let error = report::read(&text).unwrap_err();
-    assert_eq!(error.message, "malformed JSON: expected `,` or `}`");
-    assert_eq!(Some(error.span.start), text.find(';'));
+    assert_eq!(error.message(), "malformed JSON: expected `,` or `}`");
+    assert_eq!(Some(error.span().start), text.find(';'));
     assert_eq!(refusal(&GPUINFO.repeat(2)).0, "malformed JSON: trailing characters");
 }
 

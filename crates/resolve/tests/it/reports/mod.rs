@@ -19,14 +19,15 @@ pub(crate) fn only(text: &str) -> Device {
 /// The message for a bad report, and the text that it points at.
 pub(crate) fn refusal(text: &str) -> (String, String) {
     let error = report::read(text).unwrap_err();
-    (error.message, text[error.span].to_owned())
+    (error.message().to_owned(), text[error.span()].to_owned())
 }
 
 #[test]
 fn the_way_a_file_was_saved_does_not_matter() {
     let banner = "WARNING: [Loader Message] Code 0 : layer {1a2b} is old\n{broken} banner\n";
     for clean in [GPUINFO, VULKANINFO] {
-        let saved = [format!("\u{feff}{clean}"), clean.replace('\n', "\r\n"), format!("{banner}{clean}")];
+        let saved =
+            [format!("\u{feff}{clean}"), clean.replace('\n', "\r\n"), format!("{banner}{clean}")];
         for text in saved {
             assert!(report::is_report(&text));
             assert_eq!(report::read(&text).unwrap(), report::read(clean).unwrap());
@@ -36,7 +37,12 @@ fn the_way_a_file_was_saved_does_not_matter() {
 
 #[test]
 fn mlir_is_not_a_report() {
-    let files = ["", "module {\n}\n", "{-#\n dialect_resources: {}\n#-}", "module\n{\n  \"test.op\"() : () -> ()\n}"];
+    let files = [
+        "",
+        "module {\n}\n",
+        "{-#\n dialect_resources: {}\n#-}",
+        "module\n{\n  \"test.op\"() : () -> ()\n}",
+    ];
     for text in files {
         assert!(!report::is_report(text), "{text}");
         assert_eq!(refusal(text).0, "this is not a device report");
@@ -47,7 +53,10 @@ fn mlir_is_not_a_report() {
 
 #[test]
 fn an_oversized_report_is_refused() {
-    assert_eq!(refusal(&" ".repeat(report::MAX_BYTES + 1)).0, "a report may be at most 64 MiB long");
+    assert_eq!(
+        refusal(&" ".repeat(report::MAX_BYTES + 1)).0,
+        "a report may be at most 64 MiB long"
+    );
 }
 
 proptest! {
@@ -65,8 +74,8 @@ proptest! {
         match report::read(&text) {
             Ok(devices) => prop_assert!(!devices.is_empty()),
             Err(error) => {
-                prop_assert!(text.get(error.span).is_some());
-                prop_assert!(!error.message.contains(char::is_control));
+                prop_assert!(text.get(error.span()).is_some());
+                prop_assert!(!error.message().contains(char::is_control));
             }
         }
     }

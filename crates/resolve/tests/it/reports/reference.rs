@@ -9,9 +9,10 @@ use spirv_target_tests::shared;
 
 pub(crate) fn text_of(path: &str) -> String {
     match &*fs::read(shared(path)).unwrap() {
-        [0xff, 0xfe, rest @ ..] => {
-            String::from_utf16(&Vec::from_iter(rest.chunks(2).map(|pair| u16::from_le_bytes([pair[0], pair[1]])))).unwrap()
-        }
+        [0xff, 0xfe, rest @ ..] => String::from_utf16(&Vec::from_iter(
+            rest.chunks(2).map(|pair| u16::from_le_bytes([pair[0], pair[1]])),
+        ))
+        .unwrap(),
         bytes => String::from_utf8_lossy(bytes).into_owned(),
     }
 }
@@ -22,7 +23,11 @@ pub(crate) fn rows_of(path: &str) -> Vec<Value> {
 
 pub(crate) fn assert_agrees(device: &Device, row: &Value) {
     let facts = &device.facts;
-    let axes = [Property::MaxComputeWorkGroupSizeX, Property::MaxComputeWorkGroupSizeY, Property::MaxComputeWorkGroupSizeZ];
+    let axes = [
+        Property::MaxComputeWorkGroupSizeX,
+        Property::MaxComputeWorkGroupSizeY,
+        Property::MaxComputeWorkGroupSizeZ,
+    ];
     let ours = json!({
         "profile": device.profile,
         "vendorID": device.vendor_id,
@@ -53,7 +58,8 @@ fn every_device_agrees() {
     for row in &rows {
         let text = text_of(&format!("devices/reports/{}", row["file"].as_str().unwrap()));
         assert!(report::is_report(&text));
-        let devices = report::read(&text).unwrap_or_else(|error| panic!("{}: {error:?}", row["file"]));
+        let devices =
+            report::read(&text).unwrap_or_else(|error| panic!("{}: {error:?}", row["file"]));
         assert_eq!(devices.len(), rows.iter().filter(|other| other["file"] == row["file"]).count());
         let device = &devices[row["index"].as_u64().unwrap() as usize];
         assert_agrees(device, row);
@@ -67,8 +73,12 @@ fn every_device_agrees() {
 #[ignore = "needs ../shared"]
 fn text_and_json_of_one_device_give_the_same_facts() {
     for stem in ["lavapipe_22_3_debian", "lavapipe_26_2_conda"] {
-        let [text, json] = ["txt", "json"].map(|format| super::only(&text_of(&format!("devices/reports/{stem}.{format}"))));
-        assert_eq!((text.facts, text.driver, text.device_type), (json.facts, json.driver, json.device_type));
+        let [text, json] = ["txt", "json"]
+            .map(|format| super::only(&text_of(&format!("devices/reports/{stem}.{format}"))));
+        assert_eq!(
+            (text.facts, text.driver, text.device_type),
+            (json.facts, json.driver, json.device_type)
+        );
     }
 }
 
@@ -84,7 +94,10 @@ fn a_real_text_that_is_cut_is_refused_or_has_lost_nothing() {
         let ends = Vec::from_iter(text.match_indices('\n').map(|(at, _)| at + 1));
         // Every line of the last part, where the rules are subtlest, and a sample of the rest.
         for &end in ends.iter().rev().take(80).chain(ends.iter().step_by(97)) {
-            assert!(report::read(&text[..end]).ok().is_none_or(|cut| cut == whole), "{file} at {end}");
+            assert!(
+                report::read(&text[..end]).ok().is_none_or(|cut| cut == whole),
+                "{file} at {end}"
+            );
         }
     }
 }

@@ -5,7 +5,8 @@ use spirv_target_resolve::report::{self, SelectError};
 use super::VULKANINFO;
 
 fn pick(selector: Option<&str>) -> Result<String, SelectError> {
-    report::select(report::read(VULKANINFO).unwrap(), selector).map(|device| device.name.into_owned())
+    report::select(report::read(VULKANINFO).unwrap(), selector)
+        .map(|device| device.name.into_owned())
 }
 
 #[test]

@@ -44,7 +44,10 @@ fn pasted_and_older_layouts_read_the_same() {
 #[test]
 fn the_final_newlines_may_be_trimmed() {
     let plain = &VULKANINFO[..VULKANINFO.find("vkGet").unwrap()];
-    assert_eq!(report::read(plain.trim_end()).unwrap(), report::read(&format!("{plain}\n")).unwrap());
+    assert_eq!(
+        report::read(plain.trim_end()).unwrap(),
+        report::read(&format!("{plain}\n")).unwrap()
+    );
 }
 
 #[test]
@@ -52,7 +55,11 @@ fn every_cut_is_refused_but_the_one_that_leaves_a_plain_report() {
     let shapes = VULKANINFO.find("vkGet").unwrap();
     let plain = VULKANINFO[..shapes].trim_end().len()..=shapes;
     for end in (0..VULKANINFO.len()).filter(|end| !plain.contains(end)) {
-        assert!(report::read(&VULKANINFO[..end]).is_err(), "accepted {:?}", &VULKANINFO[end - 40..end]);
+        assert!(
+            report::read(&VULKANINFO[..end]).is_err(),
+            "accepted {:?}",
+            &VULKANINFO[end - 40..end]
+        );
     }
 }
 
@@ -78,19 +85,27 @@ fn a_damaged_line_is_pointed_at() {
         ("Clock = true", "Clock = yes", "`shaderSubgroupClock` should be true or false"),
         ("= 32\n", "= -32\n", "`KSize` should be a 32-bit number"),
         ("1.0.82 (4194386)", "new", "`apiVersion` should be a Vulkan version"),
-        ("Extensions: count = 2", "Extensions: count = 3", "GPU1 lists 2 of 3 in `Device Extensions`"),
+        (
+            "Extensions: count = 2",
+            "Extensions: count = 3",
+            "GPU1 lists 2 of 3 in `Device Extensions`",
+        ),
     ];
     for (good, bad, expected) in cases {
         let (message, place) = refusal(&VULKANINFO.replace(good, bad));
-        assert!(message.ends_with(expected) && place.ends_with(bad.trim_end()), "{message} at {place}");
+        assert!(
+            message.ends_with(expected) && place.ends_with(bad.trim_end()),
+            "{message} at {place}"
+        );
     }
 }
 
 #[test]
 fn a_summary_is_explained() {
-    let summary = "==========\nVULKANINFO\n==========\n\nDevices:\n========\nGPU0:\n\tapiVersion = 1.3.230\n";
+    let summary =
+        "==========\nVULKANINFO\n==========\n\nDevices:\n========\nGPU0:\n\tapiVersion = 1.3.230\n";
     let error = report::read(summary).unwrap_err();
-    assert_eq!(error.message, "the output of `vulkaninfo --summary` has no features or limits");
-    assert_eq!(error.help.unwrap(), "run `vulkaninfo` without `--summary`");
+    assert_eq!(error.message(), "the output of `vulkaninfo --summary` has no features or limits");
+    assert_eq!(error.help().unwrap(), "run `vulkaninfo` without `--summary`");
     assert_eq!(report::read(&format!("{summary}{VULKANINFO}")), report::read(VULKANINFO));
 }
