@@ -11,6 +11,7 @@ pub const FORMAT_VERSION: u32 = 1;
 /// The kernels of one file or module.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[serde(rename_all = "camelCase")]
 pub struct Manifest {
     /// [`FORMAT_VERSION`]
     pub format_version: u32,
@@ -21,6 +22,7 @@ pub struct Manifest {
 /// How to launch one kernel.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[serde(rename_all = "camelCase")]
 pub struct Kernel {
     /// The symbol.
     pub name: String,
@@ -142,6 +144,7 @@ pub struct WorkgroupBuffer {
 /// A kernel on an AMD processor.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[serde(rename_all = "camelCase")]
 pub struct Amdgpu {
     /// The target ID, such as `gfx942`.
     pub processor: String,
@@ -178,6 +181,7 @@ impl Manifest {
     /// Reads a manifest. Keys that it does not know are passed over.
     pub fn from_json(text: &str) -> Result<Self, ReadError> {
         #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
         struct Header {
             format_version: u32,
         }

@@ -100,7 +100,7 @@ fn the_manifest_lists_kernels_with_their_processor() {
     let facts = [&kernel["module"], &kernel["name"], &kernel["arguments"][1]["offset"]];
     assert_eq!(facts, [&json!("m"), &json!("k"), &json!(8)]);
     assert_eq!(kernel["amdgpu"]["processor"], "gfx942");
-    assert!(lower(KERNEL, "nvvm", &["--json"]).success().contains("\"workgroup_bytes\": 16"));
+    assert!(lower(KERNEL, "nvvm", &["--json"]).success().contains("\"workgroupBytes\": 16"));
 }
 
 #[test]

@@ -152,3 +152,24 @@ fn dozens_name_for_a_gpu_can_be_pasted() {
     let found = json(&["resolve", "Microsoft Direct3D12 (AMD Radeon RX 7900 XTX)", "--json"]);
     assert_eq!(found["sources"][0]["driver"], "dozen");
 }
+
+#[test]
+#[ignore = "needs mlir-opt-22, mlir-translate-22 and spirv-val"]
+fn the_documented_way_from_a_device_to_a_module_works() {
+    let read = |path| std::fs::read_to_string(spirv_target_tests::checkout().join(path)).unwrap();
+    let page = read("docs/targets.md");
+    let script = page.split("```bash").nth(1).unwrap().split("```").next().unwrap();
+    let example = read("docs/examples/saxpy.mlir");
+    let kernels = &example[example.find("  gpu.module").unwrap()..];
+    for gpu in ["rtx4090", "rx7900xtx"] {
+        let env = Folder::new().run(&["resolve", gpu]).stdout;
+        let head = format!("module attributes {{gpu.container_module, spirv.target_env = {env}}}");
+        let folder = Folder::new().with("kernel.mlir", format!("{head} {{\n{kernels}"));
+        let mut bash = Command::new("bash");
+        bash.args(["-euo", "pipefail"]).current_dir(folder.path("")).env("gpu", gpu);
+        bash.env("binary", env!("CARGO_BIN_EXE_spirv-target"));
+        let said =
+            stdout_of(&mut bash, format!("spirv-target() {{ \"$binary\" \"$@\"; }}{script}"));
+        assert!(said.contains(": yes"), "{said}");
+    }
+}

@@ -45,7 +45,7 @@ fn the_figures_of_an_amd_kernel() {
 fn new_keys_are_passed_over_and_new_versions_are_not() {
     let extended = VERSION_1.replace("\"name\"", "\"colour\": 1, \"name\"");
     assert_eq!(Manifest::from_json(&extended).unwrap(), sample());
-    let later = Manifest::from_json(r#"{"format_version": 2, "launches": []}"#);
+    let later = Manifest::from_json(r#"{"formatVersion": 2, "launches": []}"#);
     assert!(matches!(later, Err(ReadError::Version(2))));
     assert!(matches!(Manifest::from_json(&VERSION_1[..200]), Err(ReadError::Malformed(_))));
 }

@@ -89,7 +89,7 @@ fn a_workgroup_attribution_is_one_variable_of_four_floats_without_a_binding() {
     assert_eq!(definition(&array.operands[1]).operands, [Operand::LiteralBit32(4)]);
     assert!(decorations(&binary, "w").is_empty());
     assert_eq!(operands(&binary, "ExecutionMode"), ["k LocalSize 4 2 1"]);
-    assert_eq!(manifest(&binary)["workgroup_bytes"], 16);
+    assert_eq!(manifest(&binary)["workgroupBytes"], 16);
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn each_question_mark_is_passed_and_nothing_else() {
         .with_argument("y", MemRef::new([2, 2], S::F32).strided([None, Some(1)], None));
     let pushed = build(&function, vulkan(&[]));
     assert_eq!(offsets(&pushed), ["x.size0@0", "x.size2@4", "y.offset@8", "y.stride0@12"]);
-    assert_eq!(manifest(&pushed)["parameter_block"], json!({"bytes": 16, "binding": null}));
+    assert_eq!(manifest(&pushed)["parameterBlock"], json!({"bytes": 16, "binding": null}));
 
     let trailing = build(&function.with_argument("c", S::I1), opencl(&[C::Int8]));
     let expected =
@@ -133,9 +133,9 @@ fn sizes_past_the_guaranteed_push_constants_take_a_free_binding() {
         ];
         build(&kernel("k").with_arguments(arguments), vulkan(&[]))
     };
-    assert_eq!(manifest(&with_rank(32))["parameter_block"], json!({"bytes": 128, "binding": null}));
+    assert_eq!(manifest(&with_rank(32))["parameterBlock"], json!({"bytes": 128, "binding": null}));
     let spilled = with_rank(33);
-    assert_eq!(manifest(&spilled)["parameter_block"]["binding"], json!({"set": 0, "binding": 1}));
+    assert_eq!(manifest(&spilled)["parameterBlock"]["binding"], json!({"set": 0, "binding": 1}));
     assert_eq!(
         decorations(&spilled, "parameters"),
         ["DescriptorSet 0", "Binding 1", "NonWritable"]
@@ -194,7 +194,7 @@ fn a_missing_block_size_is_one_invocation_and_a_warning_on_vulkan_only() {
     use_everything(&mut module, &begun);
     let binary = module.finish().unwrap();
     assert_eq!(operands(&binary, "ExecutionMode"), ["k LocalSize 1 1 1"]);
-    assert_eq!(manifest(&binary)["block_size"], json!([1, 1, 1]));
+    assert_eq!(manifest(&binary)["blockSize"], json!([1, 1, 1]));
     assert!(operands(&build(&Function::kernel("k"), opencl(&[])), "ExecutionMode").is_empty());
 }
 
@@ -206,7 +206,7 @@ fn the_entry_point_abi_becomes_execution_modes() {
     let preserve = C::SignedZeroInfNanPreserve;
     let shader = build(&function, vulkan(&[preserve]));
     assert_eq!(operands(&shader, "ExecutionMode")[1..], ["k SignedZeroInfNanPreserve 32"]);
-    assert_eq!(manifest(&shader)["subgroup_size"], 32);
+    assert_eq!(manifest(&shader)["subgroupSize"], 32);
     let target = env(Version::V1_4, &[C::Kernel, C::Addresses, C::SubgroupDispatch, preserve], &[]);
     assert_eq!(operands(&build(&function, target), "ExecutionMode")[1], "k SubgroupSize 32");
 }
