@@ -187,6 +187,7 @@ macro_rules! khronos_names {
                 Some(NAMES[usize::from(self.0)]).filter(|name| !name.is_empty())
             }
 
+            #[inline]
             fn from_name(name: &str) -> Option<Self> {
                 match name {
                     $(stringify!($main) $(| stringify!($alias))* => Some(Self::$main),)*

@@ -242,8 +242,12 @@ impl Text for bool {
 macro_rules! decimal_text {
     ($($integer:ty),*) => {$(
         impl Text for $integer {
+            #[inline]
             fn write(self, out: &mut String) {
-                out.push_str(itoa::Buffer::new().format(self));
+                // Numbers are short, so a call to copy their digits would cost more than a loop.
+                for digit in itoa::Buffer::new().format(self).bytes() {
+                    out.push(char::from(digit & 0x7f));
+                }
             }
         }
     )*};

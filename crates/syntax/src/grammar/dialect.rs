@@ -78,6 +78,19 @@ impl<'a> Head<'a> {
         })
     }
 
+    /// Reads `#spirv.MNEMONIC` if it is next and a `<` touches it, which is how MLIR prints it.
+    #[inline(always)]
+    fn eat(mnemonic: &'a str, lexer: &mut Lexer<'a>) -> Option<Self> {
+        const DIALECT: &str = "#spirv.";
+        lexer.next_byte();
+        let start = lexer.offset();
+        let after = lexer.text().get(start..)?.strip_prefix(DIALECT)?.strip_prefix(mnemonic)?;
+        let open = after.starts_with('<').then_some(start + DIALECT.len() + mnemonic.len())?;
+        lexer.seek(open);
+        let span = start..open;
+        Some(Self { mnemonic, span, open, is_wrapped: false, is_outdated: false, is_nested: false })
+    }
+
     pub(super) fn nested(self) -> Self {
         Self { is_nested: true, ..self }
     }
@@ -115,6 +128,9 @@ impl<'a, 'cx> Reader<'a, 'cx> {
     /// Reads any target attribute, or an alias for one.
     pub(crate) fn attribute(&mut self) -> Result<Attribute<'cx>, Error> {
         const WANTED: &str = "a target attribute";
+        if let Some(head) = Head::eat(TargetEnv::MNEMONIC, &mut self.lexer) {
+            return self.enclosed(&head, Self::target_env);
+        }
         let name = self.lexer.next_token()?;
         if let Some(value) = self.alias(name, TokenKind::HashName)? {
             return match value {
@@ -133,10 +149,19 @@ impl<'a, 'cx> Reader<'a, 'cx> {
     }
 
     /// Reads the attribute with this mnemonic, whose handle is a `T`, or an alias for one.
+    #[inline(always)]
     pub(super) fn nested<T: TryFrom<Attribute<'cx>>>(
         &mut self,
-        mnemonic: &str,
+        mnemonic: &'static str,
     ) -> Result<T, Error> {
+        let Some(head) = Head::eat(mnemonic, &mut self.lexer) else {
+            return self.unusual_nested(mnemonic);
+        };
+        let attribute = self.body_of(&head.nested())?;
+        Ok(T::try_from(attribute).ok().expect("the mnemonic is that of `T`"))
+    }
+
+    fn unusual_nested<T: TryFrom<Attribute<'cx>>>(&mut self, mnemonic: &str) -> Result<T, Error> {
         let wanted = || format!("`#spirv.{mnemonic}`");
         let name = self.lexer.next_token()?;
         if let Some(value) = self.alias(name, TokenKind::HashName)? {
@@ -171,6 +196,7 @@ impl<'a, 'cx> Reader<'a, 'cx> {
         Err(Error::new(ErrorKind::Alias, name.span(), message))
     }
 
+    #[inline(always)]
     pub(super) fn body_of(&mut self, head: &Head<'a>) -> Result<Attribute<'cx>, Error> {
         let body: fn(&mut Self) -> Result<Attribute<'cx>, Error> = match head.mnemonic {
             TargetEnv::MNEMONIC => Self::target_env,

@@ -122,16 +122,17 @@ impl<'a> Reader<'a, '_> {
     /// if something else is next.
     #[inline(always)]
     pub(super) fn typed_int(&mut self) -> Result<Option<TypedInt>, Error> {
-        let mut after = self.lexer.clone();
-        let usual = after.small_decimal().and_then(|value| match after.eat(b':') {
-            true => after.eat_word("i32").then_some(TypedInt::i32(value as i32)),
-            false => Some(TypedInt::i64(value.into())),
-        });
-        if usual.is_none() {
-            return self.unusual_typed_int();
+        let start = self.lexer.offset();
+        if let Some(value) = self.lexer.small_decimal() {
+            if !self.lexer.eat(b':') {
+                return Ok(Some(TypedInt::i64(value.into())));
+            }
+            if self.lexer.eat_word("i32") {
+                return Ok(Some(TypedInt::i32(value as i32)));
+            }
         }
-        self.lexer = after;
-        Ok(usual)
+        self.lexer.seek(start);
+        self.unusual_typed_int()
     }
 
     fn unusual_typed_int(&mut self) -> Result<Option<TypedInt>, Error> {

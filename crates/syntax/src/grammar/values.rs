@@ -51,7 +51,7 @@ impl<'a, 'cx> Reader<'a, 'cx> {
     pub(super) fn shapes<T: TryFrom<Attribute<'cx>>>(
         &mut self,
         shapes: &mut List<T, 64>,
-        mnemonic: &str,
+        mnemonic: &'static str,
     ) -> Result<(), Error> {
         self.array(shapes, "a matrix shape of this kind", Value::attribute, |reader| {
             let before = reader.lexer.clone();
