@@ -6,6 +6,7 @@
 #[cfg(doctest)]
 mod docs;
 
+use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
@@ -20,6 +21,16 @@ pub fn shared(path: &str) -> PathBuf {
     let path = checkout().join("../shared").join(path);
     assert!(path.exists(), "this test needs {}", path.display());
     path
+}
+
+/// The seed of a test that makes fresh cases: `SEED` if it is set, or else a new one. It is printed,
+/// so a failure shows how to repeat it.
+pub fn seed() -> u64 {
+    let fresh = |_| RandomState::new().hash_one(()) >> 32;
+    let seed =
+        std::env::var("SEED").map_or_else(fresh, |seed| seed.parse().expect("SEED is a number"));
+    println!("SEED={seed}");
+    seed
 }
 
 /// Runs a command on `input` and returns whatever it did.

@@ -29,6 +29,7 @@ mod matrix;
 mod models;
 mod name_set;
 mod named;
+mod quote;
 mod scalar;
 #[cfg(feature = "spirv")]
 mod spirv_crate;
@@ -57,3 +58,9 @@ pub use target_env::{TargetEnv, TargetEnvKey};
 pub use text::Mode;
 pub use vce::{Allowable, Vce};
 pub use vocabulary::{Capability, Extension, Scope, StorageClass, Version};
+
+/// What the other crates of this workspace share. It is not promised, so they pin this crate's version.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::quote::Quoted;
+}
