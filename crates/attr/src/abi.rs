@@ -2,7 +2,7 @@
 
 use spirv_target_uniquer::{Arena, ForeignHandle, Key};
 
-use crate::attribute::{handle, stores_its_key};
+use crate::attribute::{MoreFields, handle, stores_its_key};
 use crate::{Context, StorageClass};
 
 handle! {
@@ -15,8 +15,15 @@ handle! {
     InterfaceVarAbi, InterfaceVarAbiKind<'cx> = InterfaceVarAbiKey
 }
 
-/// How a kernel asks to be launched.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+/// How a kernel asks to be launched. It may gain fields, so fill the rest from another key.
+///
+/// ```
+/// # use spirv_target_attr::*;
+/// let key = EntryPointAbiKey { workgroup_size: Some(&[64, 1, 1]), ..Default::default() };
+/// let abi = Context::global().entry_point_abi(key);
+/// assert_eq!(abi.to_string(), "#spirv.entry_point_abi<workgroup_size = [64, 1, 1]>");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct EntryPointAbiKey<'a> {
     /// The invocations along each axis. MLIR allows any length.
     pub workgroup_size: Option<&'a [i32]>,
@@ -24,6 +31,8 @@ pub struct EntryPointAbiKey<'a> {
     pub subgroup_size: Option<i32>,
     /// The float width whose signed zeros, infinities and NaNs must be preserved.
     pub target_width: Option<i32>,
+    #[doc(hidden)]
+    pub _more: MoreFields,
 }
 
 /// Where an argument is bound.
@@ -35,6 +44,18 @@ pub struct InterfaceVarAbiKey {
     pub binding: u32,
     /// The storage class of a scalar argument.
     pub storage_class: Option<StorageClass>,
+}
+
+impl Default for EntryPointAbiKey<'_> {
+    #[inline]
+    fn default() -> Self {
+        Self {
+            workgroup_size: None,
+            subgroup_size: None,
+            target_width: None,
+            _more: MoreFields::NONE,
+        }
+    }
 }
 
 impl InterfaceVarAbiKey {
@@ -68,6 +89,7 @@ impl Key<EntryPointAbiKind> for EntryPointAbiKey<'_> {
             workgroup_size: self.workgroup_size.map(|sizes| arena.slice(sizes)),
             subgroup_size: self.subgroup_size,
             target_width: self.target_width,
+            _more: self._more,
         })
     }
 }

@@ -34,6 +34,15 @@ macro_rules! handle {
 
 pub(crate) use handle;
 
+/// The last field of a key to which MLIR may add fields. Nobody else can name or make one, so users
+/// write `..Default::default()`, which `#[non_exhaustive]` would forbid, and a new field breaks nobody.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MoreFields(());
+
+impl MoreFields {
+    pub(crate) const NONE: Self = Self(());
+}
+
 /// An attribute was not of the kind that was asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use spirv_target_uniquer::{Arena, ForeignHandle, Key};
 
-use crate::attribute::handle;
+use crate::attribute::{MoreFields, handle};
 use crate::{Context, CoopMatrixPropsKhr, CoopMatrixPropsNv, TypedInt};
 
 handle! {
@@ -12,7 +12,7 @@ handle! {
     ResourceLimits, ResourceLimitsKind<'cx> = ResourceLimitsKey<'cx>
 }
 
-/// All that identifies a [`ResourceLimits`].
+/// All that identifies a [`ResourceLimits`]. It may gain fields, so fill the rest from another key.
 ///
 /// ```
 /// # use spirv_target_attr::*;
@@ -41,6 +41,8 @@ pub struct ResourceLimitsKey<'a> {
     pub cooperative_matrix_properties_khr: Option<&'a [CoopMatrixPropsKhr<'a>]>,
     /// The matrix shapes of `SPV_NV_cooperative_matrix`. An empty list differs from none.
     pub cooperative_matrix_properties_nv: Option<&'a [CoopMatrixPropsNv<'a>]>,
+    #[doc(hidden)]
+    pub _more: MoreFields,
 }
 
 impl ResourceLimitsKey<'_> {
@@ -54,6 +56,7 @@ impl ResourceLimitsKey<'_> {
         max_subgroup_size: None,
         cooperative_matrix_properties_khr: None,
         cooperative_matrix_properties_nv: None,
+        _more: MoreFields::NONE,
     };
 }
 
@@ -149,6 +152,7 @@ impl Key<ResourceLimitsKind> for ResourceLimitsKey<'_> {
             subgroup_size: self.subgroup_size,
             min_subgroup_size: self.min_subgroup_size,
             max_subgroup_size: self.max_subgroup_size,
+            _more: self._more,
         })
     }
 }

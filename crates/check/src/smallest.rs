@@ -148,7 +148,7 @@ impl Draft {
             min_subgroup_size: least.filter(|_| least != most),
             max_subgroup_size: most.filter(|_| least != most),
             cooperative_matrix_properties_khr: (!shapes.is_empty()).then_some(&shapes[..]),
-            cooperative_matrix_properties_nv: None,
+            ..Default::default()
         })
     }
 }

@@ -236,7 +236,7 @@ impl<T: Into<Type>> From<T> for FunctionResult {
 
 impl From<EntryPointAbiKey<'_>> for EntryPoint {
     fn from(key: EntryPointAbiKey<'_>) -> Self {
-        let EntryPointAbiKey { workgroup_size, subgroup_size, target_width } = key;
+        let EntryPointAbiKey { workgroup_size, subgroup_size, target_width, .. } = key;
         Self { workgroup_size: workgroup_size.map(Vec::from), subgroup_size, target_width }
     }
 }

@@ -51,3 +51,7 @@ pub use spirv_target_resolve as resolve;
 pub use spirv_target_syntax as syntax;
 #[doc(inline)]
 pub use spirv_target_uniquer as uniquer;
+
+/// Keeps the module of this name in `attr` out of the glob above.
+#[allow(hidden_glob_reexports)]
+mod internal {}

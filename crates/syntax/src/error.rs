@@ -1,6 +1,6 @@
 //! What went wrong, and where.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::ops::Range;
 
 /// A fault in a text. Its message is short and has no control characters, whatever the text held.
@@ -88,25 +88,3 @@ impl fmt::Debug for Error {
 }
 
 impl std::error::Error for Error {}
-
-/// Shows a piece of the input in a message: in backticks, cut short, and in printable ASCII.
-pub(crate) struct Quoted<'a>(pub(crate) &'a str);
-
-impl fmt::Display for Quoted<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // The longest real name has 50 characters.
-        const SHOWN: usize = 64;
-        let mut shown = String::new();
-        for character in self.0.chars() {
-            if shown.len() >= SHOWN {
-                shown.push_str("...");
-                break;
-            }
-            match character {
-                ' '..='~' => shown.push(character),
-                _ => write!(shown, "{}", character.escape_default())?,
-            }
-        }
-        write!(f, "`{shown}`")
-    }
-}

@@ -21,21 +21,26 @@ mod aliases;
 mod error;
 mod format;
 mod grammar;
-pub mod lexer;
+mod lexer;
 mod parser;
 mod scan;
 #[cfg(feature = "serde")]
 pub mod serde;
 mod suggest;
 
-use spirv_target_attr::{Attribute, Context, TargetEnv};
+use spirv_target_attr::{Attribute, Context, Mode, TargetEnv};
 
 pub use aliases::Aliases;
 pub use error::{Error, ErrorKind};
 pub use format::{Edit, Formatted};
 pub use parser::Parser;
 pub use scan::{Found, Scan};
-pub use spirv_target_attr::Mode;
+
+/// What the other crates of this workspace share. It is not promised, so they pin this crate's version.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::lexer::{Lexer, Token, TokenKind};
+}
 
 /// The deepest that brackets may nest in text that is skipped.
 pub const MAX_NESTING: usize = 1024;

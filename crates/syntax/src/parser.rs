@@ -11,8 +11,8 @@ use crate::{Aliases, Scan};
 /// Reads target attributes into a context.
 ///
 /// ```
-/// use spirv_target_attr::Context;
-/// use spirv_target_syntax::{ErrorKind, Mode, Parser};
+/// use spirv_target_attr::{Context, Mode};
+/// use spirv_target_syntax::{ErrorKind, Parser};
 ///
 /// let cx = Context::new();
 /// let text = "#spirv.vce<v1.6, [DotProductKHR], []>";

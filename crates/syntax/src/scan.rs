@@ -4,9 +4,10 @@ use std::iter::FusedIterator;
 use std::ops::Range;
 
 use spirv_target_attr::Attribute;
+use spirv_target_attr::internal::Quoted;
 
 use crate::aliases::{Aliases, Definition, Value};
-use crate::error::{Error, ErrorKind, Quoted};
+use crate::error::{Error, ErrorKind};
 use crate::grammar::{self, Reader};
 use crate::lexer::{Landmark, Lexer, Token, TokenKind};
 use crate::parser::Parser;
@@ -50,12 +51,11 @@ pub struct Found<'cx> {
 
 impl<'a, 'cx> Scan<'a, 'cx> {
     /// The aliases that are defined in the part of the file that has been scanned.
-    pub fn aliases(&self) -> &Aliases<'a, 'cx> {
+    pub(crate) fn aliases(&self) -> &Aliases<'a, 'cx> {
         &self.aliases
     }
 
-    /// Ends the scan and keeps its [`aliases`](Self::aliases).
-    pub fn into_aliases(self) -> Aliases<'a, 'cx> {
+    pub(crate) fn into_aliases(self) -> Aliases<'a, 'cx> {
         self.aliases
     }
 

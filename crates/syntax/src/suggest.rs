@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use spirv_target_attr::internal::Quoted;
 use spirv_target_attr::{Capability, Mode, Named, Version};
 
-use crate::error::{Error, ErrorKind, Quoted};
+use crate::error::{Error, ErrorKind};
 
 /// The error for a word that is not a `T` in this mode.
 #[cold]

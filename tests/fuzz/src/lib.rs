@@ -19,7 +19,7 @@ pub fn check_report(text: &str) {
         Ok(devices) => {
             for device in devices.into_iter().take(4) {
                 let target = Target::of_device(&cx, device);
-                let strict = syntax::Parser::new(&cx).with_mode(syntax::Mode::Strict);
+                let strict = syntax::Parser::new(&cx).with_mode(spirv_target::Mode::Strict);
                 assert_eq!(strict.parse_as(&target.env().to_string()).ok(), Some(target.env()));
                 assert!(target.notes().iter().all(|note| !note.to_string().is_empty()));
             }

@@ -1,8 +1,8 @@
 //! Whatever parses is printed as text that gives the same handle.
 #![no_main]
 
-use spirv_target::Context;
-use spirv_target::syntax::{self, Mode, Parser};
+use spirv_target::syntax::{self, Parser};
+use spirv_target::{Context, Mode};
 use spirv_target_fuzz::check_error;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use serde_json::Value;
-use spirv_target::syntax::lexer::{Lexer, TokenKind};
+use spirv_target::syntax::internal::{Lexer, TokenKind};
 use spirv_target::syntax::{self, ErrorKind, Parser};
 use spirv_target::{Context, Mode};
 use spirv_target_tests::{checkout, shared, stdout_of};

@@ -1,6 +1,6 @@
 //! The strides that an `affine_map` layout amounts to.
 
-use spirv_target_syntax::lexer::TokenKind;
+use spirv_target_syntax::internal::TokenKind;
 
 use super::cursor::{Cursor, Result};
 use super::error::{Error, quoted};

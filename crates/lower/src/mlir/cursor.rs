@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use spirv_target_attr::{Attribute, Context};
-use spirv_target_syntax::lexer::{Lexer, Token, TokenKind};
+use spirv_target_syntax::internal::{Lexer, Token, TokenKind};
 use spirv_target_syntax::{Aliases, Parser};
 
 use super::error::{Error, quoted};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use spirv_target_attr::{EntryPointAbi, InterfaceVarAbi, TargetEnv};
-use spirv_target_syntax::lexer::TokenKind;
+use spirv_target_syntax::internal::TokenKind;
 
 use super::cursor::{Cursor, Result, name_of};
 use super::dictionary::Entry;

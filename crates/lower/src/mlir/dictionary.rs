@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use spirv_target_syntax::lexer::{Token, TokenKind};
+use spirv_target_syntax::internal::{Token, TokenKind};
 
 use super::cursor::{Cursor, Result, name_of};
 use super::error::{Error, quoted};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use spirv_target_syntax::lexer::{Token, TokenKind};
+use spirv_target_syntax::internal::{Token, TokenKind};
 
 use super::MAX_RESULTS;
 use super::cursor::{Cursor, Result};

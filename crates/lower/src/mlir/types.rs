@@ -1,7 +1,7 @@
 //! MLIR's types, as far as a function's boundary can have them.
 
 use spirv_target_attr::{Named, ScalarType, Signedness, StorageClass};
-use spirv_target_syntax::lexer::TokenKind;
+use spirv_target_syntax::internal::TokenKind;
 
 use super::MAX_RANK;
 use super::affine::Map;

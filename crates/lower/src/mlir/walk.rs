@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use spirv_target_attr::TargetEnv;
 use spirv_target_syntax::MAX_NESTING;
-use spirv_target_syntax::lexer::{Token, TokenKind};
+use spirv_target_syntax::internal::{Token, TokenKind};
 
 use super::MAX_DEPTH;
 use super::cursor::{Cursor, Result, name_of};

@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
-use spirv_target_syntax::lexer::{Lexer, TokenKind};
+use spirv_target_syntax::internal::{Lexer, TokenKind};
 
 use super::describe::{GpuFunc, KEYWORD_ATTRIBUTES, Spelling};
 use super::operation::Return;

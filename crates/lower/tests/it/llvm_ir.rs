@@ -97,7 +97,7 @@ fn an_entry_point_abi_reaches_the_ir() {
     let abi = EntryPointAbiKey {
         workgroup_size: Some(&[64, 1, 1]),
         subgroup_size: Some(64),
-        target_width: None,
+        ..Default::default()
     };
     let function = Function::kernel("k").with_entry_point_abi(abi);
     let rocdl = ir(&function, &Options::rocdl());

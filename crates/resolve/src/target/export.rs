@@ -60,5 +60,6 @@ fn limits<'cx>(cx: &'cx Context, abilities: &Abilities) -> ResourceLimits<'cx> {
         max_subgroup_size: max.filter(|_| has_range),
         cooperative_matrix_properties_khr: khr.as_deref(),
         cooperative_matrix_properties_nv: nv.as_deref(),
+        ..Default::default()
     })
 }

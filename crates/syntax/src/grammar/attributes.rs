@@ -1,5 +1,6 @@
 //! The body of each attribute, from after its `<` to after its `>`.
 
+use spirv_target_attr::internal::Quoted;
 use spirv_target_attr::{
     Attribute, ClientApi, CoopMatrixPropsKhr, CoopMatrixPropsKhrKey, CoopMatrixPropsNv,
     CoopMatrixPropsNvKey, DeviceId, DeviceType, EntryPointAbiKey, InterfaceVarAbiKey,
@@ -7,7 +8,7 @@ use spirv_target_attr::{
 };
 
 use super::{List, Reader};
-use crate::error::{Error, ErrorKind, Quoted};
+use crate::error::{Error, ErrorKind};
 use crate::suggest;
 
 /// Reads `name = value, ...>` in any order, binding each name to its value if it was there.
@@ -107,6 +108,7 @@ impl<'cx> Reader<'_, 'cx> {
             max_subgroup_size: max_subgroup_size.flatten(),
             cooperative_matrix_properties_khr: cooperative_matrix_properties_khr.map(|()| &*khr),
             cooperative_matrix_properties_nv: cooperative_matrix_properties_nv.map(|()| &*nv),
+            ..default
         };
         Ok(self.parser.cx.resource_limits(key).into())
     }
@@ -151,6 +153,7 @@ impl<'cx> Reader<'_, 'cx> {
             workgroup_size: workgroup_size.map(|()| &*sizes),
             subgroup_size: subgroup_size.flatten(),
             target_width: target_width.flatten(),
+            ..Default::default()
         };
         Ok(self.parser.cx.entry_point_abi(key).into())
     }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use spirv_target_attr::internal::Quoted;
 use spirv_target_attr::{
     Attribute, CoopMatrixPropsKhr, CoopMatrixPropsNv, EntryPointAbi, InterfaceVarAbi,
     ResourceLimits, TargetEnv, Vce,
@@ -9,7 +10,7 @@ use spirv_target_attr::{
 
 use super::Reader;
 use crate::aliases::Value;
-use crate::error::{Error, ErrorKind, Quoted};
+use crate::error::{Error, ErrorKind};
 use crate::lexer::{Lexer, Token, TokenKind};
 use crate::suggest;
 

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use spirv_target_attr::internal::Quoted;
 use spirv_target_attr::{ScalarType, Signedness, TypedInt};
 
 use super::Reader;
 use super::values::meaningless;
-use crate::error::{Error, ErrorKind, Quoted};
+use crate::error::{Error, ErrorKind};
 use crate::lexer::{Token, TokenKind};
 
 /// An integer as it is written.

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use spirv_target_attr::internal::Quoted;
 use spirv_target_attr::{Attribute, ScalarType, Scope, TypedInt};
 
 use super::dialect::{Head, starts_target_attribute, wrong_alias};
 use super::{List, Reader};
 use crate::aliases::Value;
-use crate::error::{Error, ErrorKind, Quoted};
+use crate::error::{Error, ErrorKind};
 use crate::lexer::{Token, TokenKind};
 use crate::{MAX_ALIASED_LIST_LEN, suggest};
 

@@ -5,7 +5,7 @@
 //! such as `4x8xf32` is an integer and then a word; [`Lexer::seek`] can step into it.
 //!
 //! ```
-//! use spirv_target_syntax::lexer::{Lexer, TokenKind};
+//! use spirv_target_syntax::internal::{Lexer, TokenKind};
 //!
 //! let text = "gpu.func @scale(%x: memref<?xf32>) kernel // comment";
 //! let mut lexer = Lexer::new(text);
@@ -22,10 +22,12 @@ mod token;
 
 use std::ops::Range;
 
+use spirv_target_attr::internal::Quoted;
+
 pub(crate) use skip::Landmark;
 pub use token::{Token, TokenKind};
 
-use crate::error::{Error, ErrorKind, Quoted};
+use crate::error::{Error, ErrorKind};
 
 /// A position in a text, from which tokens are read. Clone it to look ahead.
 #[derive(Clone, Debug)]

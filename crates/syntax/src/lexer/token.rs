@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::error::{Error, ErrorKind, Quoted};
+use spirv_target_attr::internal::Quoted;
+
+use crate::error::{Error, ErrorKind};
 
 /// A token, as it is spelled in the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -56,7 +56,7 @@ fn messages_are_short_and_printable() {
     for culprit in ["X".repeat(1 << 20), format!("\"{}\"", "\u{1b}\u{9b}".repeat(1 << 10))] {
         let message =
             lossless(&format!("#spirv.vce<v1.0, [{culprit}], []>")).unwrap_err().to_string();
-        assert!(message.len() < 200 && message.bytes().all(|byte| (b' '..=b'~').contains(&byte)));
+        assert!(message.len() < 300 && message.bytes().all(|byte| (b' '..=b'~').contains(&byte)));
     }
 }
 

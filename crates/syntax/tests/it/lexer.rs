@@ -1,4 +1,4 @@
-use spirv_target_syntax::lexer::{Lexer, TokenKind};
+use spirv_target_syntax::internal::{Lexer, TokenKind};
 
 fn tokens(text: &str) -> Vec<(TokenKind, &str)> {
     let mut lexer = Lexer::new(text);

@@ -10,8 +10,8 @@ mod reports;
 #[cfg(feature = "serde")]
 mod serde;
 
-use spirv_target_attr::Context;
-use spirv_target_syntax::{Error, Mode, Parser, print, print_strict};
+use spirv_target_attr::{Context, Mode};
+use spirv_target_syntax::{Error, Parser, print, print_strict};
 
 const VCE: &str = "#spirv.vce<v1.0, [Shader], []>";
 

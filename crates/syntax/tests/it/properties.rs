@@ -87,6 +87,7 @@ prop_compose! {
             max_subgroup_size,
             cooperative_matrix_properties_khr: khr.as_deref(),
             cooperative_matrix_properties_nv: nv.as_deref(),
+            ..Default::default()
         })
     }
 }
@@ -110,7 +111,8 @@ prop_compose! {
         target_width in option::of(number()),
     ) -> EntryPointAbi<'static> {
         let workgroup_size = sizes.as_deref();
-        cx().entry_point_abi(EntryPointAbiKey { workgroup_size, subgroup_size, target_width })
+        let key = EntryPointAbiKey { workgroup_size, subgroup_size, ..Default::default() };
+        cx().entry_point_abi(EntryPointAbiKey { target_width, ..key })
     }
 }
 

@@ -201,7 +201,7 @@ fn a_missing_block_size_is_one_invocation_and_a_warning_on_vulkan_only() {
 #[test]
 fn the_entry_point_abi_becomes_execution_modes() {
     let abi =
-        EntryPointAbiKey { workgroup_size: None, subgroup_size: Some(32), target_width: Some(32) };
+        EntryPointAbiKey { subgroup_size: Some(32), target_width: Some(32), ..Default::default() };
     let function = kernel("k").with_entry_point_abi(abi);
     let preserve = C::SignedZeroInfNanPreserve;
     let shader = build(&function, vulkan(&[preserve]));
