@@ -1,340 +1,209 @@
-//! Why a function is refused, and what is lost when it is not.
+//! Why a function, a text or a module is refused.
 
 use std::fmt;
+use std::ops::Range;
 
-use spirv_target_attr::ScalarType;
+use spirv_target_attr::internal::Quoted;
 use spirv_target_attr::verdict::Finding;
+use spirv_target_syntax as syntax;
 
-use crate::{Backend, Binding, Function, MAX_TYPE_DEPTH, MemorySpace};
+use crate::fault::Fault;
+use crate::{Function, Part, Warning};
 
-/// The part of a [`Function`] that an error or a warning is about. Positions count from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Part {
-    /// The function as a whole.
-    Function,
-    /// An argument.
-    Argument(usize),
-    /// A result.
-    Result(usize),
-    /// A workgroup attribution.
-    Workgroup(usize),
-    /// The workgroup attributions together.
-    WorkgroupMemory,
-    /// A private attribution.
-    Private(usize),
-    /// The known block size.
-    BlockSize,
-    /// The known grid size.
-    GridSize,
-    /// The known cluster size.
-    ClusterSize,
-    /// `spirv.entry_point_abi`
-    EntryPointAbi,
-    /// One of [`Function::attributes`].
-    Attribute(usize),
-}
+/// One thing that is wrong. Its message has no control characters, whatever the input held.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Error(Box<Details>);
 
-/// Every reason why a function cannot be lowered. `Display` gives a line to each.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Refusal {
-    /// The name of the function.
-    pub function: String,
-    /// The reasons. There is at least one.
-    pub errors: Vec<Error>,
-    /// The warnings that were also found.
-    pub warnings: Vec<Warning>,
-}
-
-/// One reason for a [`Refusal`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Error {
-    /// What it is about.
-    pub part: Part,
-    /// What is wrong.
-    pub kind: ErrorKind,
-    subject: String,
-}
-
-/// What is wrong with a part of a function. `Display` gives the rest of a sentence about that part.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+/// The sort of fault that an [`Error`] reports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// The target does not meet a need. This one is a whole sentence.
-    #[error("{0}")]
-    Unmet(Box<Finding<'static>>),
-    /// A size does not have three entries, but this many.
-    #[error("has {0} entries; it needs one each for x, y and z")]
-    NotThreeEntries(usize),
-    /// An entry of a size is zero or negative.
-    #[error("is {size} along {axis}; it must be at least 1")]
-    NotPositive {
-        /// `x`, `y` or `z`.
-        axis: char,
-        /// The entry.
-        size: i32,
-    },
-    /// The product of a block size does not fit in 32 bits.
-    #[error("overflows 32 bits: {} = {} invocations", Times(.0), .0.iter().map(|&n| u128::from(n)).product::<u128>())]
-    BlockSizeOverflow([u32; 3]),
-    /// Two attributes state different block sizes.
-    #[error("gives the block size {}, but it is already {}", Times(.0), Times(.1))]
-    BlockSizesDiffer([u32; 3], [u32; 3]),
-    /// The subgroup size is zero or negative.
-    #[error("asks for subgroups of {0}; the size must be at least 1")]
-    SubgroupSize(i32),
-    /// The lowering sets this attribute to another value.
-    #[error("differs from the value that the lowering gives it; remove one of the two")]
-    ConflictingAttribute,
-    /// A kernel has a result.
-    #[error("is not allowed, since a kernel returns nothing")]
-    KernelResult,
-    /// A result is an unranked memref.
-    #[error("is an unranked memref, whose descriptor would need `malloc`; cast it to a ranked one")]
-    UnrankedResult,
-    /// LLVM has nothing for this scalar type.
-    #[error("uses {0}, which has no LLVM type")]
-    UnsupportedScalar(ScalarType),
-    /// A type breaks the rules of its kind.
-    #[error("has an invalid type: {0}")]
-    InvalidType(&'static str),
-    /// A type nests deeper than [`MAX_TYPE_DEPTH`].
-    #[error("has a type that nests more than {MAX_TYPE_DEPTH} deep")]
-    TooDeep,
-    /// The size or the spelling of an [opaque](crate::LlvmType::Opaque) type was needed.
-    #[error("has a type whose layout is not known")]
-    OpaqueType,
-    /// The back end has no such memory space.
-    #[error("is in {0}, which {1} does not have")]
-    UnsupportedSpace(MemorySpace, Backend),
-    /// A memref cannot be one pointer.
-    #[error(
-        "cannot be a bare pointer, since its rank, sizes, strides and offset are not all static"
-    )]
-    NotBare,
-    /// An attribution is not a ranked memref.
-    #[error("must be a ranked memref")]
-    NotAMemRef,
-    /// An attribution has a `?`.
-    #[error("must have static sizes, strides and offset, since its memory is reserved in advance")]
-    DynamicAttribution,
-    /// An attribution's layout reaches this far before its first byte.
-    #[error("has a layout that addresses element {0}, before the start of the buffer")]
-    NegativeIndex(i128),
-    /// An attribution is in the wrong memory space.
-    #[error("must be in {expected} or address space {number}")]
-    WrongSpace {
-        /// The space by name.
-        expected: MemorySpace,
-        /// The space by number.
-        number: u32,
-    },
-    /// A size, stride or offset does not fit in an `index` of this many bits.
-    #[error("has a size, stride or offset too large for a {0}-bit index")]
-    IndexOverflow(u32),
-    /// Memory or parameters take more bytes than can be addressed.
-    #[error("takes more bytes than can be addressed")]
-    TooLarge,
-    /// An alignment is not a power of two that LLVM allows.
-    #[error("has the alignment {0}, which is not a power of two up to 2^32")]
-    Alignment(i64),
-    /// An attribute of an argument or a result has no dialect in its name.
-    #[error("has the attribute `{}`, whose name lacks a dialect prefix", .0.escape_debug())]
-    NoDialect(String),
-    /// Some arguments have a `spirv.interface_var_abi`, and this one does not.
-    #[error("has no `spirv.interface_var_abi`; give one to every argument or to none")]
-    MissingBinding,
-    /// An earlier argument has the same binding.
-    #[error("has set {} and binding {}, as an earlier argument does", .0.set, .0.binding)]
-    DuplicateBinding(Binding),
-    /// [`Options::index_width`](crate::Options::index_width) is out of range.
-    #[error("cannot have a {0}-bit index; the width must be from 1 to 64")]
-    IndexWidth(u32),
-    /// An address space does not fit in LLVM's 24 bits.
-    #[error("uses address space {0}; LLVM's end at 16777215")]
-    AddressSpace(u32),
-    /// A module already has this symbol.
-    #[error("needs the symbol `{}`, which is already defined", .0.escape_debug())]
-    DuplicateSymbol(String),
-    /// An emitter has no way to write this.
-    #[error("{0}")]
-    Unsupported(String),
+    /// The target does not meet a need. [`Error::findings`] has the figures.
+    Unmet,
+    /// No target allows a size: it is zero or negative, or it overflows.
+    Size,
+    /// A function breaks a rule, as a kernel with a result does.
+    Invalid,
+    /// The input may be valid, but the back end or this library has no form for it.
+    Unsupported,
+    /// A text is not valid MLIR, or not a manifest.
+    Syntax,
+    /// The input is past a stated limit of this library, or of SPIR-V.
+    Limit,
+    /// A call was a mistake, such as finishing a module whose function has not ended.
+    Usage,
 }
 
-/// Something that the lowered function does not keep as it was written.
+/// Every reason why a function or a file cannot be lowered. `Display` gives a line to each.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Warning {
-    /// What it is about.
-    pub part: Part,
-    /// What happened.
-    pub kind: WarningKind,
-    subject: String,
+pub struct Refusal {
+    /// The errors of a file name their functions themselves.
+    pub(crate) function: Option<String>,
+    pub(crate) errors: Vec<Error>,
+    pub(crate) warnings: Vec<Warning>,
 }
 
-/// What happened to a part of a function. `Display` gives the rest of a sentence about that part.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum WarningKind {
-    /// An attribute is left out.
-    #[error("loses `{}`: {reason}", .name.escape_debug())]
-    DroppedAttribute {
-        /// The name of the attribute.
-        name: String,
-        /// Why.
-        reason: DropReason,
-    },
-    /// A strided attribution gets more elements than MLIR would give it.
-    #[error("gets the {reserved} elements that its layout addresses; MLIR reserves only {shape}")]
-    LayoutExceedsShape {
-        /// The elements reserved.
-        reserved: u64,
-        /// The product of the sizes.
-        shape: u64,
-    },
-    /// A function attribute is given the value that the known block size implies.
-    #[error("is replaced by \"{0}\", from the block size")]
-    Replaced(String),
-    /// A Vulkan kernel states no block size.
-    #[error("states no block size, and Vulkan needs one; it gets 1 x 1 x 1")]
-    NoBlockSize,
-}
-
-/// Why an attribute is left out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
-#[non_exhaustive]
-pub enum DropReason {
-    /// `llvm.noalias` on a descriptor.
-    #[error("the two pointers of a descriptor alias each other; bare pointers keep it")]
-    Descriptor,
-    /// An attribute of pointers on something else.
-    #[error("it applies only to pointers")]
-    NotAPointer,
-    /// `llvm.byval`, `llvm.byref`, `llvm.signext` and the like.
-    #[error("MLIR's lowering does not carry it, and that changes how the argument is passed")]
-    ChangesPassing,
-    /// An attribute of one of several results.
-    #[error("several results are returned as one struct")]
-    PackedResults,
-    /// The alignment of a workgroup attribution that is passed in.
-    #[error("the buffer is passed in, so the launch must align it")]
-    PassedIn,
-    /// Any other attribute.
-    #[error("the lowered function has no place for it")]
-    NoPlace,
-}
-
-impl Refusal {
-    /// Whether the function is well formed, and only its sizes or the target stand in the way.
-    pub fn is_misfit(&self) -> bool {
-        self.errors.iter().all(|error| error.kind.is_misfit())
-    }
-
-    pub(crate) fn new(function: &Function, part: Part, kind: ErrorKind) -> Self {
-        let errors = vec![Error::new(function, part, kind)];
-        Self { function: function.name.clone(), errors, warnings: Vec::new() }
-    }
-}
-
-impl ErrorKind {
-    /// Whether this is a size that no target allows, or a need that this target does not meet.
-    pub fn is_misfit(&self) -> bool {
-        use ErrorKind::*;
-        matches!(
-            self,
-            Unmet(_)
-                | NotPositive { .. }
-                | BlockSizeOverflow(_)
-                | SubgroupSize(_)
-                | IndexOverflow(_)
-                | TooLarge
-        )
-    }
+#[derive(Clone, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    part: Option<Part>,
+    span: Option<Range<usize>>,
+    message: String,
+    help: Option<String>,
+    findings: Vec<Finding<'static>>,
 }
 
 impl Error {
-    pub(crate) fn new(function: &Function, part: Part, kind: ErrorKind) -> Self {
-        Self { part, kind, subject: function.describe(part) }
+    /// The sort of fault.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The part at fault, if this is about a function that has been described.
+    pub fn part(&self) -> Option<Part> {
+        self.0.part
+    }
+
+    /// The bytes at fault, which every error from [`mlir`](crate::mlir) has. They lie within the
+    /// text, on character boundaries.
+    pub fn span(&self) -> Option<Range<usize>> {
+        self.0.span.clone()
+    }
+
+    /// What is wrong, without the position or the help.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// What to do about it, where that is known.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// For [`ErrorKind::Unmet`], each need that is not met, with what the target offers.
+    pub fn findings(&self) -> &[Finding<'static>] {
+        &self.0.findings
+    }
+
+    /// Whether the input is sound, and only a size or the target stands in the way.
+    pub fn is_misfit(&self) -> bool {
+        matches!(self.kind(), ErrorKind::Unmet | ErrorKind::Size)
+    }
+
+    #[cold]
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        let (message, findings) = (message.into(), Vec::new());
+        Self(Box::new(Details { kind, part: None, span: None, message, help: None, findings }))
+    }
+
+    pub(crate) fn of(function: &Function, part: Part, fault: Fault) -> Self {
+        let mut error = Self::new(fault.kind(), format!("{} {fault}", function.describe(part)));
+        (error.0.part, error.0.help) = (Some(part), fault.help().map(str::to_owned));
+        error
+    }
+
+    pub(crate) fn unmet(part: Option<Part>, findings: Vec<Finding<'static>>) -> Self {
+        let sentences = Vec::from_iter(findings.iter().map(ToString::to_string));
+        let mut error = Self::new(ErrorKind::Unmet, sentences.join("; "));
+        (error.0.part, error.0.findings) = (part, findings);
+        error
+    }
+
+    pub(crate) fn syntax(span: Range<usize>, message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Syntax, message).at(span)
+    }
+
+    pub(crate) fn unsupported(span: Range<usize>, message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Unsupported, message).at(span)
+    }
+
+    pub(crate) fn limit(span: Range<usize>, message: String) -> Self {
+        Self::new(ErrorKind::Limit, message).at(span)
+    }
+
+    pub(crate) fn at(mut self, span: Range<usize>) -> Self {
+        self.0.span = Some(span);
+        self
+    }
+
+    /// Puts words before the message, for where it stands among those of other functions.
+    pub(crate) fn after(mut self, heading: impl fmt::Display) -> Self {
+        self.0.message = format!("{heading}: {}", self.0.message);
+        self
+    }
+
+    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
     }
 }
 
-impl Warning {
-    pub(crate) fn new(function: &Function, part: Part, kind: WarningKind) -> Self {
-        Self { part, kind, subject: function.describe(part) }
+impl Refusal {
+    /// The reasons. There is at least one.
+    pub fn errors(&self) -> &[Error] {
+        &self.errors
     }
 
-    pub(crate) fn dropped(function: &Function, part: Part, name: &str, reason: DropReason) -> Self {
-        Self::new(function, part, WarningKind::DroppedAttribute { name: name.to_owned(), reason })
-    }
-}
-
-impl Function {
-    pub(crate) fn name_of(&self, part: Part) -> Option<&str> {
-        Some(match part {
-            Part::Function => &self.name,
-            Part::Argument(index) => &self.arguments.get(index)?.name,
-            Part::Workgroup(index) => &self.workgroup.get(index)?.name,
-            Part::Private(index) => &self.private.get(index)?.name,
-            Part::Attribute(index) => &self.attributes.get(index)?.name,
-            _ => return None,
-        })
+    /// The warnings that were found beside them.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
     }
 
-    /// A part as the subject of a sentence.
-    pub(crate) fn describe(&self, part: Part) -> String {
-        let (noun, index) = match part {
-            Part::Function => ("function", None),
-            Part::Argument(index) => ("argument", Some(index)),
-            Part::Result(index) => ("result", Some(index)),
-            Part::Workgroup(index) => ("workgroup buffer", Some(index)),
-            Part::WorkgroupMemory => ("workgroup memory", None),
-            Part::Private(index) => ("private buffer", Some(index)),
-            Part::BlockSize => ("block size", None),
-            Part::GridSize => ("grid size", None),
-            Part::ClusterSize => ("cluster size", None),
-            Part::EntryPointAbi => ("entry point ABI", None),
-            Part::Attribute(index) => ("attribute", Some(index)),
-        };
-        match (self.name_of(part).filter(|name| !name.is_empty()), index) {
-            (Some(name), _) => format!("the {noun} `{}`", name.escape_debug()),
-            (None, Some(index)) => format!("{noun} {index}"),
-            (None, None) => format!("the {noun}"),
-        }
+    /// Whether every error [is a misfit](Error::is_misfit).
+    pub fn is_misfit(&self) -> bool {
+        self.errors.iter().all(Error::is_misfit)
+    }
+
+    pub(crate) fn new(function: &Function, errors: Vec<Error>, warnings: Vec<Warning>) -> Self {
+        Self { function: Some(function.name.clone()), errors, warnings }
+    }
+
+    /// A refusal of the function as a whole.
+    pub(crate) fn of(function: &Function, fault: Fault) -> Self {
+        Self::new(function, vec![Error::of(function, Part::Function, fault)], Vec::new())
     }
 }
 
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "cannot lower `{}`:", self.function.escape_debug())?;
-        self.errors.iter().try_for_each(|error| write!(f, "\n  {error}"))
+impl From<syntax::Error> for Error {
+    #[cold]
+    fn from(error: syntax::Error) -> Self {
+        let is_limit = error.kind() == syntax::ErrorKind::Limit;
+        let kind = if is_limit { ErrorKind::Limit } else { ErrorKind::Syntax };
+        let converted = Self::new(kind, error.message()).at(error.span());
+        error.help().into_iter().fold(converted, Self::with_help)
+    }
+}
+
+/// rspirv's builder refuses only what is out of place, such as an instruction outside any block.
+impl From<rspirv::dr::Error> for Error {
+    fn from(error: rspirv::dr::Error) -> Self {
+        Self::new(ErrorKind::Usage, error.to_string())
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.kind {
-            ErrorKind::Unmet(finding) => finding.fmt(f),
-            kind => write!(f, "{} {kind}", self.subject),
+        f.write_str(self.message())?;
+        self.span().map_or(Ok(()), |span| write!(f, " (at byte {})", span.start))?;
+        self.help().map_or(Ok(()), |help| write!(f, "; {help}"))
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}: {self}", self.kind())
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.function {
+            Some(name) => write!(f, "cannot lower {}:", Quoted(name))?,
+            None => f.write_str("cannot lower the file:")?,
         }
+        self.errors.iter().try_for_each(|error| write!(f, "\n  {error}"))
     }
 }
 
-impl fmt::Display for Warning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.subject, self.kind)
-    }
-}
-
-impl std::error::Error for Refusal {}
 impl std::error::Error for Error {}
-
-struct Times<'a>(&'a [u32; 3]);
-
-impl fmt::Display for Times<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [x, y, z] = self.0;
-        write!(f, "{x} x {y} x {z}")
-    }
-}
+impl std::error::Error for Refusal {}

@@ -5,7 +5,7 @@ use spirv_target_attr::{EntryPointAbiKey, InterfaceVarAbiKey};
 use crate::{Attribute, MemRef, MemorySpace, Type};
 
 /// A kernel or a device function. It may be invalid: [`lower`](crate::lower) is what checks it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Function {
     /// The symbol, without quotes or escapes.
@@ -33,7 +33,7 @@ pub struct Function {
 }
 
 /// An argument of a [`Function`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Argument {
     /// The name, for messages, the manifest and emitted code. It has no `%`.
@@ -47,7 +47,7 @@ pub struct Argument {
 }
 
 /// A result of a [`Function`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct FunctionResult {
     /// The type.
@@ -57,7 +57,7 @@ pub struct FunctionResult {
 }
 
 /// A buffer that lives as long as a call of its function.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Attribution {
     /// The name, for messages, the manifest and emitted code. It has no `%`.
@@ -71,7 +71,7 @@ pub struct Attribution {
 }
 
 /// The values of a `#spirv.entry_point_abi`, owned.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct EntryPoint {
     /// The invocations along x, y and z.

@@ -17,31 +17,37 @@
 //!
 //! let small = Context::global().default_target_env();
 //! let refusal = lower(&sum, &Options::rocdl(), small).unwrap_err();
-//! assert_eq!(refusal.errors[0].to_string(), "256 invocations along x; this target allows 128");
+//! assert_eq!(refusal.errors()[0].message(), "256 invocations along x; this target allows 128");
 //! # Ok::<(), spirv_target_lower::Refusal>(())
 //! ```
 
 mod attribute;
 mod boundary;
 mod error;
+mod fault;
 mod function;
 pub mod llvm;
 mod lowering;
 pub mod manifest;
 pub mod mlir;
 mod options;
+mod part;
 pub mod spirv;
 mod target;
 mod types;
+mod warning;
 
 pub use attribute::{Attribute, AttributeValue};
 pub use boundary::{Binding, Boundary, Buffer, Parameter, Role};
-pub use error::{DropReason, Error, ErrorKind, Part, Refusal, Warning, WarningKind};
+pub use error::{Error, ErrorKind, Refusal};
 pub use function::{Argument, Attribution, EntryPoint, Function, FunctionResult};
-pub use lowering::{Survey, lower};
+pub use lowering::lower;
 pub use options::{AddressSpaces, Backend, CallingConvention, Options};
+pub use part::Part;
 pub use target::Target;
 pub use types::{Extent, LlvmType, MemRef, MemorySpace, Strided, Type};
+pub use warning::{Warning, WarningKind};
 
-/// How deep a type may nest. Each dimension of a vector counts as a level.
-pub const MAX_TYPE_DEPTH: usize = 64;
+/// How deep types, layouts and modules may nest. An alias counts as a level, and so does each
+/// dimension of a vector.
+const MAX_DEPTH: usize = 64;

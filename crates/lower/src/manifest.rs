@@ -3,13 +3,14 @@
 use serde::{Deserialize, Serialize};
 use spirv_target_amdgpu::{self as amdgpu, Registers, Subtarget};
 
-use crate::{AttributeValue, Backend, Binding, Boundary, ErrorKind, Part, Refusal, Role};
+use crate::fault::Fault;
+use crate::{AttributeValue, Backend, Binding, Boundary, Error, ErrorKind, Part, Role};
 
 /// The version that is written. It rises only when a key goes or changes its meaning.
 pub const FORMAT_VERSION: u32 = 1;
 
 /// The kernels of one file or module.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 #[serde(rename_all = "camelCase")]
 pub struct Manifest {
@@ -20,7 +21,7 @@ pub struct Manifest {
 }
 
 /// How to launch one kernel.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 #[serde(rename_all = "camelCase")]
 pub struct Kernel {
@@ -56,7 +57,7 @@ pub struct Kernel {
 }
 
 /// One flattened argument.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Argument {
     /// The name of the argument or the workgroup buffer that it comes from.
@@ -78,11 +79,12 @@ pub struct Argument {
 }
 
 /// Where an argument goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Place {
     /// In the block of parameters.
+    #[non_exhaustive]
     Bytes {
         /// From the start of the block.
         offset: u64,
@@ -96,7 +98,7 @@ pub enum Place {
 }
 
 /// The block of a Vulkan kernel's dynamic sizes and pushed values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ParameterBlock {
     /// The size.
@@ -106,7 +108,7 @@ pub struct ParameterBlock {
 }
 
 /// The buffer behind a binding.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Descriptor {
     /// Vulkan's descriptor type.
@@ -119,7 +121,7 @@ pub struct Descriptor {
 }
 
 /// A `VkDescriptorType`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum DescriptorType {
@@ -130,7 +132,7 @@ pub enum DescriptorType {
 }
 
 /// A workgroup attribution.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct WorkgroupBuffer {
     /// The name.
@@ -142,7 +144,7 @@ pub struct WorkgroupBuffer {
 }
 
 /// A kernel on an AMD processor.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 #[serde(rename_all = "camelCase")]
 pub struct Amdgpu {
@@ -160,35 +162,34 @@ pub struct Amdgpu {
     pub occupancy_bound: u32,
 }
 
-/// Why text is not a manifest.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ReadError {
-    /// It is not JSON, or not of this shape.
-    #[error("not a launch manifest: {0}")]
-    Malformed(#[from] serde_json::Error),
-    /// It has a format version that this library does not read.
-    #[error("the manifest has format version {0}; only version {FORMAT_VERSION} can be read")]
-    Version(u32),
-}
-
 impl Manifest {
     /// A manifest of these kernels.
     pub fn new(kernels: impl IntoIterator<Item = Kernel>) -> Self {
         Self { format_version: FORMAT_VERSION, kernels: kernels.into_iter().collect() }
     }
 
-    /// Reads a manifest. Keys that it does not know are passed over.
-    pub fn from_json(text: &str) -> Result<Self, ReadError> {
+    /// Reads a manifest of this release or an earlier one. Keys that it does not know are passed
+    /// over. A later format version is [`ErrorKind::Unsupported`].
+    pub fn from_json(text: &str) -> Result<Self, Error> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Header {
             format_version: u32,
         }
         let text = text.trim_start_matches('\u{feff}');
-        match serde_json::from_str::<Header>(text)?.format_version {
-            FORMAT_VERSION => Ok(serde_json::from_str(text)?),
-            other => Err(ReadError::Version(other)),
+        let malformed = |error: serde_json::Error| {
+            // The reason may repeat a value of the text.
+            let reason = error.to_string().replace(char::is_control, "\u{fffd}");
+            Error::new(ErrorKind::Syntax, format!("not a launch manifest: {reason}"))
+        };
+        match serde_json::from_str::<Header>(text).map_err(malformed)?.format_version {
+            1..=FORMAT_VERSION => serde_json::from_str(text).map_err(malformed),
+            other => {
+                let message = format!(
+                    "the manifest has format version {other}, and the latest known is {FORMAT_VERSION}"
+                );
+                Err(Error::new(ErrorKind::Unsupported, message))
+            }
         }
     }
 
@@ -202,13 +203,15 @@ impl Manifest {
 impl Boundary<'_> {
     /// The manifest's entry for this kernel.
     ///
-    /// It fails for a device function, and for parameters that are opaque or too large.
-    pub fn manifest(&self) -> Result<Kernel, Refusal> {
+    /// It fails for a device function, and for parameters that are opaque or too large. A
+    /// [`spirv::Module`](crate::spirv::Module) passes more than the boundary shows, so its kernels
+    /// are launched from [its own manifest](crate::spirv::Binary::manifest).
+    pub fn manifest(&self) -> Result<Kernel, Error> {
         let function = self.function;
-        let refuse = |part, kind| Refusal::new(function, part, kind);
+        let refuse = |part, fault| Error::of(function, part, fault);
         if !function.is_kernel {
             let reason = "is not a kernel, so it cannot be launched".to_owned();
-            return Err(refuse(Part::Function, ErrorKind::Unsupported(reason)));
+            return Err(refuse(Part::Function, Fault::Usage(reason)));
         }
         let (mut arguments, mut layouts) = (Vec::new(), Vec::new());
         let mut end = self.processor.map_or(0, |it| u64::from(it.explicit_kernarg_offset()));
@@ -220,12 +223,12 @@ impl Boundary<'_> {
                 (function.arguments[source].ty.to_string(), Place::Binding(binding))
             } else {
                 let layout = self.options.layout(&parameter.ty);
-                let layout = layout.ok_or_else(|| refuse(part, ErrorKind::OpaqueType))?;
+                let layout = layout.ok_or_else(|| refuse(part, Fault::OpaqueType))?;
                 let (size, alignment) = (layout.size(), layout.align());
                 let offset = start + (end - start).next_multiple_of(alignment);
                 end = offset.saturating_add(size);
                 if end > u32::MAX.into() {
-                    return Err(refuse(part, ErrorKind::TooLarge));
+                    return Err(refuse(part, Fault::TooLarge));
                 }
                 layouts.push(layout);
                 (parameter.ty.to_string(), Place::Bytes { offset, size, alignment })
@@ -235,7 +238,7 @@ impl Boundary<'_> {
         }
         let amdgpu = self.processor.map(|processor| {
             self.on_processor(&processor, layouts)
-                .ok_or_else(|| refuse(Part::Function, ErrorKind::TooLarge))
+                .ok_or_else(|| refuse(Part::Function, Fault::TooLarge))
         });
         let buffers =
             function.workgroup.iter().zip(&self.workgroup).map(|(attribution, buffer)| {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 /// MLIR's seven `GPUFuncOpLoweringOptions`, and what its passes settle beside them.
 ///
 /// Start from a preset and change its fields.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Options {
     /// The back end, which decides the sizes of types and how workgroup memory is packed.
@@ -188,8 +188,13 @@ impl From<Backend> for Options {
 }
 
 impl Backend {
-    /// The back ends that go through LLVM.
-    pub const LLVM: [Self; 3] = [Self::Rocdl, Self::Nvvm, Self::LlvmSpv];
+    /// Every back end.
+    pub const ALL: &[Self] = &[Self::Rocdl, Self::Nvvm, Self::LlvmSpv, Self::Vulkan, Self::OpenCl];
+
+    /// The back end with this [`name`](Self::name).
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|it| name == it.name())
+    }
 
     /// The name on the command line and in a manifest.
     pub fn name(self) -> &'static str {
@@ -204,7 +209,12 @@ impl Backend {
 
     /// Whether it goes through LLVM.
     pub fn is_llvm(self) -> bool {
-        Self::LLVM.contains(&self)
+        matches!(self, Self::Rocdl | Self::Nvvm | Self::LlvmSpv)
+    }
+
+    /// Whether MLIR's pass takes the index width from a `dlti.dl_spec`.
+    pub(crate) fn reads_data_layout(self) -> bool {
+        matches!(self, Self::Rocdl | Self::Nvvm)
     }
 }
 

@@ -2,23 +2,23 @@
 #![no_main]
 
 use spirv_target::Context;
-use spirv_target::lower::{Options, mlir};
+use spirv_target::lower::{Error, Options, mlir};
 use spirv_target_fuzz::check_error;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let cx = Context::new();
-    let check = |error: &mlir::Error| check_error(text, error.span(), error.message());
+    let check = |error: &Error| check_error(text, error.span().unwrap(), error.message());
     let Ok(file) = mlir::read(&cx, text).inspect_err(check) else { return };
     for options in [Options::rocdl(), Options::nvvm(), Options::llvm_spv()] {
         let request = mlir::Request::new(options);
         match file.lower(&request) {
             Ok(lowered) => {
                 for warning in lowered.warnings {
-                    check_error(text, warning.span, &warning.warning.to_string());
+                    check_error(text, warning.span().unwrap(), &warning.to_string());
                 }
                 _ = file.manifest(&request);
             }
-            Err(failure) => failure.errors.iter().for_each(check),
+            Err(refusal) => refusal.errors().iter().for_each(check),
         }
     }
 });

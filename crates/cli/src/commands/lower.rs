@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 use std::ffi::OsString;
 use std::io::{self, Write};
+use std::ops::Range;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, RangedI64ValueParser, TypedValueParser};
 use spirv_target::Context;
 use spirv_target::amdgpu::Subtarget;
-use spirv_target::lower::mlir::{self, Failure, Lowered, Request};
-use spirv_target::lower::{Backend, CallingConvention, Options, Target};
+use spirv_target::lower::mlir::{self, Lowered, Request};
+use spirv_target::lower::{Backend, CallingConvention, Error, Options, Refusal, Target, Warning};
 
 use crate::diagnostic::{self, Diagnostic};
 use crate::input::{Input, Source};
@@ -133,8 +134,10 @@ fn lower(args: &Args, out: &mut Output) -> Result<io::Result<Status>, Diagnostic
     if emit == Emit::Mlir {
         source.require_lossless()?;
     }
-    let file = mlir::read(&cx, &source.text)
-        .map_err(|error| describe(&error).at(&source, error.span()))?;
+    let file = mlir::read(&cx, &source.text).map_err(|error| {
+        let (diagnostic, span) = describe(&error);
+        diagnostic.at(&source, span)
+    })?;
     if file.functions().is_empty() {
         return Err(Diagnostic::error(format!("no `gpu.func` in {}", source.name)));
     }
@@ -147,7 +150,7 @@ fn lower(args: &Args, out: &mut Output) -> Result<io::Result<Status>, Diagnostic
     };
     let status = match outcome {
         Ok(written) => written.map(|()| Status::Yes),
-        Err(failure) => Ok(fail(&failure, &source)),
+        Err(refusal) => Ok(fail(&refusal, &source)),
     };
     // The process is about to end, which frees all of it at once.
     std::mem::forget(file);
@@ -167,21 +170,21 @@ fn print(lowered: &Lowered<'_>, source: &Source<'_>, out: &mut Output) -> io::Re
     Ok(())
 }
 
-fn warn(warnings: &[mlir::Warning<'_>], source: &Source<'_>) {
-    let messages = warnings.iter().map(|it| (Diagnostic::warning(it.to_string()), it.span.clone()));
-    diagnostic::show_all(source, messages.collect());
+fn warn(warnings: &[Warning], source: &Source<'_>) {
+    let describe = |it: &Warning| (Diagnostic::warning(it.to_string()), it.span().unwrap_or(0..0));
+    diagnostic::show_all(source, warnings.iter().map(describe).collect());
 }
 
-fn fail(failure: &Failure, source: &Source<'_>) -> Status {
-    diagnostic::show_all(
-        source,
-        failure.errors.iter().map(|it| (describe(it), it.span())).collect(),
-    );
-    if failure.is_misfit() { Status::No } else { Status::BadInput }
+/// The errors are shown last and counted apart, so that no number of warnings hides them.
+fn fail(refusal: &Refusal, source: &Source<'_>) -> Status {
+    warn(refusal.warnings(), source);
+    diagnostic::show_all(source, refusal.errors().iter().map(describe).collect());
+    if refusal.is_misfit() { Status::No } else { Status::BadInput }
 }
 
-fn describe(error: &mlir::Error) -> Diagnostic {
-    error.help().into_iter().fold(Diagnostic::error(error.message()), Diagnostic::help)
+fn describe(error: &Error) -> (Diagnostic, Range<usize>) {
+    let message = Diagnostic::error(error.message());
+    (error.help().into_iter().fold(message, Diagnostic::help), error.span().unwrap_or(0..0))
 }
 
 impl Overrides {
@@ -219,9 +222,9 @@ impl Overrides {
 }
 
 pub(crate) fn backend() -> impl TypedValueParser<Value = Backend> {
-    PossibleValuesParser::new(Backend::LLVM.map(Backend::name)).try_map(|name| {
-        Backend::LLVM.into_iter().find(|it| it.name() == name).ok_or("unknown back end")
-    })
+    let names = Backend::ALL.iter().filter(|it| it.is_llvm()).map(|it| it.name());
+    PossibleValuesParser::new(names)
+        .try_map(|name| Backend::from_name(&name).ok_or("unknown back end"))
 }
 
 fn convention() -> impl TypedValueParser<Value = CallingConvention> {

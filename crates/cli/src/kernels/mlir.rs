@@ -3,8 +3,7 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use spirv_target::lower::mlir::{self, GpuFunc};
-use spirv_target::lower::{Backend, Options, Part};
+use spirv_target::lower::{Backend, mlir};
 use spirv_target::resolve::{Member, Target};
 use spirv_target::verdict::{Need, Requirement};
 use spirv_target::{Capability, Context};
@@ -56,7 +55,8 @@ pub(super) fn read(
 ) -> Result<Vec<(Option<Route>, Needs)>, Status> {
     let (cx, source) = (Context::new(), input.source().map_err(Diagnostic::fail)?);
     let file = mlir::read(&cx, &source.text).map_err(|error| {
-        let diagnostic = Diagnostic::error(error.message()).at(&source, error.span());
+        let diagnostic =
+            Diagnostic::error(error.message()).at(&source, error.span().unwrap_or(0..0));
         error.help().into_iter().fold(diagnostic, Diagnostic::help).fail()
     })?;
     if file.functions().is_empty() {
@@ -73,18 +73,16 @@ pub(super) fn read(
         let (mut found, mut faults) = (Vec::new(), Vec::new());
         for function in &functions {
             let name: Rc<str> = Rc::from(&*function.function.name);
-            for (part, need) in needs_of(function, backend) {
-                let span = function.span_of(part);
-                match need {
-                    Ok(need)
-                        if route == Route::Processor && backend.is_llvm() && is_name(&need) => {}
-                    Ok(need) => found.push((span.start, name.clone(), need)),
-                    Err(reason) => {
-                        let message = format!("cannot lower `{name}` for {backend}: {reason}");
-                        let help = "`--backend` picks another back end";
-                        faults.push((Diagnostic::error(message).help(help), span));
-                    }
+            match function.needs(backend) {
+                Ok(needs) => {
+                    let has_names = route != Route::Processor || !backend.is_llvm();
+                    let held = needs.into_iter().filter(|(_, need)| has_names || !is_name(need));
+                    found.extend(held.map(|(span, need)| (span.start, name.clone(), need)));
                 }
+                Err(refusal) => faults.extend(refusal.errors().iter().map(|error| {
+                    let help = error.help().unwrap_or("`--backend` picks another back end");
+                    (Diagnostic::error(error.message()).help(help), error.span().unwrap_or(0..0))
+                })),
             }
         }
         if !faults.is_empty() {
@@ -94,29 +92,6 @@ pub(super) fn read(
         all.push((Some(route), placed(&source.text, found)));
     }
     Ok(all)
-}
-
-/// Each need of a function, or each reason why it is invalid, with the part that it is about.
-fn needs_of(source: &GpuFunc<'_, '_>, backend: Backend) -> Vec<(Part, Result<Need, String>)> {
-    let mut options = Options::from(backend);
-    let stated_width =
-        source.index_width.filter(|_| matches!(backend, Backend::Rocdl | Backend::Nvvm));
-    options.index_width = stated_width.unwrap_or(options.index_width);
-    let model = match backend {
-        Backend::Vulkan => Some(Capability::Shader),
-        Backend::OpenCl | Backend::LlvmSpv => Some(Capability::Kernel),
-        _ => None,
-    };
-    let model = model.map(|it| Need::capability(it, format!("a function lowered for {backend}")));
-
-    let survey = source.function.survey(&options);
-    let needs = model.map(|need| (Part::Function, need)).into_iter().chain(survey.needs);
-    // A size that no target allows is a need that none meets.
-    let errors = survey.errors.into_iter().map(|error| match error.kind.is_misfit() {
-        true => (error.part, Ok(Need::any_of([], error.to_string()))),
-        false => (error.part, Err(error.to_string())),
-    });
-    errors.chain(needs.map(|(part, need)| (part, Ok(need)))).collect()
 }
 
 fn is_name(need: &Need) -> bool {

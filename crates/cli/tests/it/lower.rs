@@ -79,6 +79,19 @@ fn the_target_is_the_flag_or_else_the_file() {
 }
 
 #[test]
+fn a_refused_file_shows_its_warnings_too() {
+    let text = KERNEL
+        .replace("%i: index", "%i: index {llvm.signext}")
+        .replace("@helper()", "@helper(%b: i8 {llvm.zeroext})");
+    for emit in ["--emit=mlir", "--emit=manifest"] {
+        let run = lower(&text, "nvvm", &["--target", SMALL, emit]);
+        run.assert_says(1, "warning: in `k`, the argument `i` loses `llvm.signext`");
+        run.assert_says(1, "warning: in `helper`, the argument `b` loses `llvm.zeroext`");
+        run.assert_says(1, "error: `k` does not fit");
+    }
+}
+
+#[test]
 fn bad_input_exits_with_2() {
     let run = lower(KERNEL.replace("%i: index", "%i index"), "rocdl", &[]);
     run.assert_says(2, "expected `:`, found `index`\n --> k.mlir:2:18");

@@ -4,9 +4,8 @@ use std::fmt::Write as _;
 
 use super::names::Quoted;
 use crate::types::Commas;
-use crate::{
-    Attribute, AttributeValue, Backend, Boundary, DropReason, LlvmType, Parameter, Part, Warning,
-};
+use crate::warning::DropReason;
+use crate::{Attribute, AttributeValue, Backend, Boundary, LlvmType, Parameter, Part, Warning};
 
 /// Translates the attributes of one function, and warns of each that IR cannot hold.
 pub(super) struct Translator<'a> {
@@ -117,7 +116,7 @@ impl<'a> Translator<'a> {
     fn drop(&mut self, part: Part, name: &str) {
         let warning = Warning::dropped(self.boundary.function, part, name, DropReason::NoPlace);
         // The pieces of one argument would each give the same warning.
-        if !self.warnings.iter().rev().take_while(|it| it.part == part).any(|it| *it == warning) {
+        if !self.warnings.iter().rev().take_while(|it| it.part() == part).any(|it| *it == warning) {
             self.warnings.push(warning);
         }
     }

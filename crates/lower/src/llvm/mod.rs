@@ -7,11 +7,11 @@
 //! let clear = Function::kernel("clear").with_argument("out", MemRef::new([], ScalarType::F32));
 //! let mut module = llvm::Module::new();
 //! module.define(&lower(&clear, &Options::nvvm(), Target::NONE)?, |names| {
-//!     let out = names.arguments[0].as_memref().unwrap();
+//!     let out = names.memory(0).unwrap();
 //!     format!("  store float 0.0, {}\n  ret void", out.pointer)
 //! })?;
 //! assert!(module.to_string().contains("define ptx_kernel void @clear(ptr %arg0.out.allocated"));
-//! # Ok::<(), spirv_target_lower::Refusal>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod attributes;
@@ -22,9 +22,10 @@ use std::fmt::{self, Write as _};
 
 use self::attributes::Translator;
 use self::names::global;
-pub use self::names::{Names, Operand, Value, View};
+pub use self::names::{Memory, Names, Operand};
+use crate::fault::Fault;
 use crate::types::Commas;
-use crate::{Backend, Boundary, CallingConvention, ErrorKind, LlvmType, Part, Refusal, Warning};
+use crate::{Backend, Boundary, CallingConvention, Error, LlvmType, Part, Warning};
 
 /// A module of functions for one triple. `Display` gives its text.
 ///
@@ -50,15 +51,15 @@ impl Module {
     /// Adds a function with its globals and allocas, and returns what IR could not say of it.
     ///
     /// The text from `body` follows the allocas in the block `entry`, and must end each block.
-    /// After a refusal the module is unchanged.
+    /// After an error the module is unchanged.
     pub fn define(
         &mut self,
         boundary: &Boundary<'_>,
         body: impl FnOnce(&Names) -> String,
-    ) -> Result<Vec<Warning>, Refusal> {
+    ) -> Result<Vec<Warning>, Error> {
         let triple = self
             .check(boundary)
-            .map_err(|(part, kind)| Refusal::new(boundary.function, part, kind))?;
+            .map_err(|(part, fault)| Error::of(boundary.function, part, fault))?;
         let (names, mut translator) = (Names::of(boundary), Translator::new(boundary));
         let body = body(&names);
         self.triple = Some(triple);
@@ -69,8 +70,8 @@ impl Module {
     }
 
     /// The triple of a function that can join this module.
-    fn check(&self, boundary: &Boundary<'_>) -> Result<String, (Part, ErrorKind)> {
-        let unsupported = |reason: String| Err((Part::Function, ErrorKind::Unsupported(reason)));
+    fn check(&self, boundary: &Boundary<'_>) -> Result<String, (Part, Fault)> {
+        let misuse = |reason: String| Err((Part::Function, Fault::Usage(reason)));
         let triple = match (boundary.options.backend, boundary.processor) {
             (Backend::Rocdl, Some(processor)) => processor.triple().to_string(),
             (Backend::Rocdl, None) => "amdgcn-amd-amdhsa".to_owned(),
@@ -78,23 +79,23 @@ impl Module {
             (Backend::LlvmSpv, _) => {
                 format!("spirv{}-unknown-unknown", boundary.options.spirv_pointer_width())
             }
-            (other, _) => return unsupported(format!("was lowered for {other}, not for LLVM")),
+            (other, _) => return misuse(format!("was lowered for {other}, not for LLVM")),
         };
         if let Some(ours) = self.triple.as_ref().filter(|&ours| *ours != triple) {
-            return unsupported(format!("is for {triple}, but the module is for {ours}"));
+            return misuse(format!("is for {triple}, but the module is for {ours}"));
         }
         let name = &boundary.function.name;
         if name.is_empty() || name.contains('\0') || name.starts_with("llvm.") {
             let rule = "needs a name that is not empty, has no NUL and does not begin with `llvm.`";
-            return unsupported(rule.to_owned());
+            return Err((Part::Function, Fault::Unsupported(rule.to_owned())));
         }
         if let Some((part, symbol)) = symbols(boundary).find(|(_, it)| self.symbols.contains(*it)) {
-            return Err((part, ErrorKind::DuplicateSymbol(symbol.clone())));
+            return Err((part, Fault::DuplicateSymbol(symbol.clone())));
         }
         let parameters = boundary.parameters.iter().map(|it| (it.source, &it.ty));
         let results = (0..).map(Part::Result).zip(&boundary.result_types);
         match parameters.chain(results).find(|(_, ty)| boundary.options.layout(ty).is_none()) {
-            Some((part, _)) => Err((part, ErrorKind::OpaqueType)),
+            Some((part, _)) => Err((part, Fault::OpaqueType)),
             None => Ok(triple),
         }
     }
@@ -153,8 +154,8 @@ fn write_function(
     let (parameters, attributes) = (Commas(parameters.iter()), translator.of_function());
     writeln!(out, " {}({parameters}){attributes} {{\nentry:", names.function)?;
 
-    for (buffer, view) in boundary.private.iter().zip(&names.private) {
-        let (name, count, element) = (&view.pointer.name, buffer.count, &buffer.element);
+    for (buffer, memory) in boundary.private.iter().zip(&names.private) {
+        let (name, count, element) = (&memory.pointer.name, buffer.count, &buffer.element);
         write!(out, "  {name} = alloca [{count} x {element}], align {}", buffer.alignment)?;
         match buffer.address_space {
             0 => writeln!(out)?,

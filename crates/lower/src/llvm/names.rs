@@ -16,31 +16,14 @@ const MAX_LOCAL_NAME: usize = 64;
 pub struct Names {
     /// The function's own symbol, with its `@` and any quotes.
     pub function: String,
-    /// The arguments, as they were described.
-    pub arguments: Vec<Value>,
     /// The workgroup attributions.
-    pub workgroup: Vec<View>,
+    pub workgroup: Vec<Memory>,
     /// The private attributions.
-    pub private: Vec<View>,
-    /// The flattened parameters.
+    pub private: Vec<Memory>,
+    /// The flattened parameters. [`Boundary::pieces`] finds those of an argument, which is how to
+    /// reach an unranked memref.
     pub parameters: Vec<Operand>,
-}
-
-/// An argument.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Value {
-    /// Anything but a memref.
-    Plain(Operand),
-    /// A ranked memref.
-    MemRef(View),
-    /// An unranked memref.
-    Unranked {
-        /// Its rank.
-        rank: Operand,
-        /// The pointer to its ranked descriptor.
-        descriptor: Operand,
-    },
+    arguments: Vec<Passed>,
 }
 
 /// A memref, whose element `i` is at `pointer + offset + i · strides`, counted in elements.
@@ -48,7 +31,7 @@ pub enum Value {
 /// What is not passed as a parameter is a constant.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct View {
+pub struct Memory {
     /// The type of the elements.
     pub element: LlvmType,
     /// The pointer that it was allocated at.
@@ -73,16 +56,11 @@ pub struct Operand {
     pub name: String,
 }
 
-impl Value {
-    /// The operand, if this is not a memref.
-    pub fn as_plain(&self) -> Option<&Operand> {
-        if let Self::Plain(operand) = self { Some(operand) } else { None }
-    }
-
-    /// The view, if this is a ranked memref.
-    pub fn as_memref(&self) -> Option<&View> {
-        if let Self::MemRef(view) = self { Some(view) } else { None }
-    }
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Passed {
+    Value(Operand),
+    Memory(Box<Memory>),
+    Unranked,
 }
 
 impl fmt::Display for Operand {
@@ -92,6 +70,16 @@ impl fmt::Display for Operand {
 }
 
 impl Names {
+    /// The argument at this position, unless it is a memref.
+    pub fn value(&self, position: usize) -> Option<&Operand> {
+        if let Passed::Value(value) = self.arguments.get(position)? { Some(value) } else { None }
+    }
+
+    /// The argument at this position, if it is a ranked memref.
+    pub fn memory(&self, position: usize) -> Option<&Memory> {
+        if let Passed::Memory(memory) = self.arguments.get(position)? { Some(memory) } else { None }
+    }
+
     pub(super) fn of(boundary: &Boundary<'_>) -> Self {
         let function = boundary.function;
         let parameters = Vec::from_iter(boundary.parameters.iter().map(|parameter| {
@@ -111,28 +99,28 @@ impl Names {
         let arguments = function.arguments.iter().enumerate().map(|(index, argument)| {
             let pieces = &parameters[boundary.pieces(Part::Argument(index))];
             match &argument.ty {
-                Type::MemRef(memref) => Value::MemRef(View::of_argument(boundary, memref, pieces)),
-                Type::UnrankedMemRef(..) => {
-                    Value::Unranked { rank: pieces[0].clone(), descriptor: pieces[1].clone() }
+                Type::MemRef(memref) => {
+                    Passed::Memory(Memory::of_argument(boundary, memref, pieces).into())
                 }
-                _ => Value::Plain(pieces[0].clone()),
+                Type::UnrankedMemRef(..) => Passed::Unranked,
+                _ => Passed::Value(pieces[0].clone()),
             }
         });
-        let views = |part: fn(usize) -> Part, buffers: &[Buffer]| {
-            let view = |(part, buffer)| View::of_buffer(boundary, part, buffer);
-            (0..).map(part).zip(buffers).map(view).collect()
+        let memories = |part: fn(usize) -> Part, buffers: &[Buffer]| {
+            let memory = |(part, buffer)| Memory::of_buffer(boundary, part, buffer);
+            (0..).map(part).zip(buffers).map(memory).collect()
         };
         Self {
             function: global(&function.name),
             arguments: arguments.collect(),
-            workgroup: views(Part::Workgroup, &boundary.workgroup),
-            private: views(Part::Private, &boundary.private),
+            workgroup: memories(Part::Workgroup, &boundary.workgroup),
+            private: memories(Part::Private, &boundary.private),
             parameters,
         }
     }
 }
 
-impl View {
+impl Memory {
     fn of_argument(boundary: &Boundary<'_>, memref: &MemRef, pieces: &[Operand]) -> Self {
         let element = boundary.options.convert(&memref.element).expect("it has been lowered");
         if let [allocated, pointer, offset, extents @ ..] = pieces {

@@ -2,9 +2,11 @@
 
 use super::convert::checked_address_space;
 use super::{Lowering, layout};
+use crate::fault::Fault;
+use crate::warning::DropReason;
 use crate::{
-    Attribute, AttributeValue, Attribution, Backend, Buffer, DropReason, ErrorKind, LlvmType,
-    MemRef, MemorySpace, Parameter, Part, Role, WarningKind,
+    Attribute, AttributeValue, Attribution, Backend, Buffer, LlvmType, MemRef, MemorySpace,
+    Parameter, Part, Role, WarningKind,
 };
 
 impl Lowering<'_, '_> {
@@ -36,7 +38,7 @@ impl Lowering<'_, '_> {
             }
             _ => layout::in_order(buffers),
         };
-        let bytes = self.or_refuse(Part::WorkgroupMemory, bytes.ok_or(ErrorKind::TooLarge));
+        let bytes = self.or_refuse(Part::WorkgroupMemory, bytes.ok_or(Fault::TooLarge));
         self.boundary.workgroup_bytes = bytes.unwrap_or(0);
     }
 
@@ -63,12 +65,12 @@ impl Lowering<'_, '_> {
         attribution: &Attribution,
         expected: MemorySpace,
         address_space: u32,
-    ) -> Result<Buffer, ErrorKind> {
+    ) -> Result<Buffer, Fault> {
         let options = self.options;
-        let memref = attribution.ty.as_memref().ok_or(ErrorKind::NotAMemRef)?;
+        let memref = attribution.ty.as_memref().ok_or(Fault::NotAMemRef)?;
         let descriptor = options.convert(&attribution.ty)?;
         if !memref.is_static() {
-            return Err(ErrorKind::DynamicAttribution);
+            return Err(Fault::DynamicAttribution);
         }
         let memref_address_space = options.address_space(memref.space)?;
         let is_at_home = match memref.space {
@@ -78,21 +80,24 @@ impl Lowering<'_, '_> {
             _ => memref_address_space == address_space,
         };
         if !is_at_home {
-            return Err(ErrorKind::WrongSpace { expected, number: address_space });
+            return Err(Fault::WrongSpace { expected, number: address_space });
         }
 
         let Extents { sizes, strides, offset, elements, addressed } =
             Extents::of(memref, options.index_width)?;
         let count = elements.max(addressed);
         let element = options.convert(&memref.element)?;
-        let layout = options.layout(&element).ok_or(ErrorKind::OpaqueType)?;
+        let layout = options.layout(&element).ok_or(Fault::OpaqueType)?;
         let bytes = layout.array(count).size();
         if i64::try_from(bytes).is_err() {
-            return Err(ErrorKind::TooLarge);
+            return Err(Fault::TooLarge);
         }
         let explicit_alignment = attribution.alignment.map(checked_alignment).transpose()?;
         if count > elements {
-            self.warn(part, WarningKind::LayoutExceedsShape { reserved: count, shape: elements });
+            let predicate = format!(
+                "gets the {count} elements that its layout addresses; MLIR reserves only {elements}"
+            );
+            self.warn(part, WarningKind::LayoutExceedsShape, predicate);
         }
         for attribute in &attribution.attributes {
             self.drop_attribute(part, &attribute.name, DropReason::NoPlace);
@@ -114,9 +119,9 @@ impl Lowering<'_, '_> {
     }
 }
 
-pub(super) fn checked_alignment(bytes: i64) -> Result<u64, ErrorKind> {
+pub(super) fn checked_alignment(bytes: i64) -> Result<u64, Fault> {
     let is_allowed = |bytes: &u64| bytes.is_power_of_two() && *bytes <= 1 << 32;
-    u64::try_from(bytes).ok().filter(is_allowed).ok_or(ErrorKind::Alignment(bytes))
+    u64::try_from(bytes).ok().filter(is_allowed).ok_or(Fault::Alignment(bytes))
 }
 
 /// The figures of a static memref.
@@ -131,13 +136,13 @@ pub(crate) struct Extents {
 }
 
 impl Extents {
-    pub(crate) fn of(memref: &MemRef, index_width: u32) -> Result<Self, ErrorKind> {
+    pub(crate) fn of(memref: &MemRef, index_width: u32) -> Result<Self, Fault> {
         let bound = 1_i128 << (index_width - 1);
         let fit = |value: Option<i128>| {
             let value = value.filter(|value| (-bound..bound).contains(value));
-            value.map(|value| value as i64).ok_or(ErrorKind::IndexOverflow(index_width))
+            value.map(|value| value as i64).ok_or(Fault::IndexOverflow(index_width))
         };
-        let fit_all = |extents: &[Option<i64>]| -> Result<Vec<i64>, ErrorKind> {
+        let fit_all = |extents: &[Option<i64>]| -> Result<Vec<i64>, Fault> {
             extents.iter().map(|extent| fit(extent.map(i128::from))).collect()
         };
         let layout = memref.strides_and_offset();
@@ -156,7 +161,7 @@ impl Extents {
             highest += reach.max(0);
         }
         if lowest < 0 {
-            return Err(ErrorKind::NegativeIndex(lowest));
+            return Err(Fault::NegativeIndex(lowest));
         }
         let addressed = fit(Some(highest + 1))?;
         Ok(Self { sizes, strides, offset, elements: elements as u64, addressed: addressed as u64 })

@@ -10,9 +10,10 @@ pub(crate) mod sizes;
 use spirv_target_attr::Capability;
 use spirv_target_attr::verdict::{Need, Verdict};
 
+use crate::fault::Fault;
+use crate::warning::DropReason;
 use crate::{
-    Backend, Boundary, DropReason, Error, ErrorKind, Function, Options, Part, Refusal, Target,
-    Warning, WarningKind,
+    Backend, Boundary, Error, Function, Options, Part, Refusal, Target, Warning, WarningKind,
 };
 
 /// Lowers the boundary of a function, and holds it to a target.
@@ -32,16 +33,6 @@ pub fn lower<'f, 'cx>(
     lowering.finish()
 }
 
-/// What a function needs of any target, and what no target can mend, each with its [`Part`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Survey {
-    /// The needs. If there are errors, those of the parts at fault may be missing.
-    pub needs: Vec<(Part, Need)>,
-    /// Why the function is refused on every target.
-    pub errors: Vec<Error>,
-}
-
 impl Function {
     /// What the function needs of any target, to be held against one with `Verdict::of`.
     ///
@@ -53,12 +44,12 @@ impl Function {
         lowering.finish().map(|_| needs)
     }
 
-    /// As [`needs`](Self::needs), for diagnostics: it says which part has each need, and gives
-    /// them even beside errors.
-    pub fn survey(&self, options: &Options) -> Survey {
+    /// As [`needs`](Self::needs), with the part that has each, and even beside errors. The needs of
+    /// the parts at fault may then be missing.
+    pub(crate) fn survey(&self, options: &Options) -> (Vec<(Part, Need)>, Vec<Error>) {
         match Lowering::run(self, options) {
-            Ok(it) => Survey { needs: it.needs_of_any_target(), errors: it.errors },
-            Err(refusal) => Survey { needs: Vec::new(), errors: refusal.errors },
+            Ok(lowering) => (lowering.needs_of_any_target(), lowering.errors),
+            Err(refusal) => (Vec::new(), refusal.errors),
         }
     }
 }
@@ -77,8 +68,7 @@ struct Lowering<'a, 'f> {
 impl<'a, 'f> Lowering<'a, 'f> {
     fn run(function: &'f Function, options: &'a Options) -> Result<Self, Refusal> {
         if !(1..=64).contains(&options.index_width) {
-            let kind = ErrorKind::IndexWidth(options.index_width);
-            return Err(Refusal::new(function, Part::Function, kind));
+            return Err(Refusal::of(function, Fault::IndexWidth(options.index_width)));
         }
         let boundary = Boundary {
             function,
@@ -122,7 +112,7 @@ impl<'a, 'f> Lowering<'a, 'f> {
         };
         let (parts, needs): (Vec<_>, Vec<_>) = self.needs(is_shader).into_iter().unzip();
         for finding in Verdict::of(&needs, &target).into_owned().findings() {
-            self.refuse(parts[finding.index], ErrorKind::Unmet(Box::new(finding.clone())));
+            self.errors.push(Error::unmet(Some(parts[finding.index]), vec![finding.clone()]));
         }
         self.boundary.processor = target.processor.map(|processor| {
             let other = self.boundary.subgroup_size.filter(|&size| size != processor.wave_size());
@@ -136,20 +126,19 @@ impl<'a, 'f> Lowering<'a, 'f> {
         if self.errors.is_empty() {
             return Ok(self.boundary);
         }
-        let function = self.function.name.clone();
-        Err(Refusal { function, errors: self.errors, warnings: self.boundary.warnings })
+        Err(Refusal::new(self.function, self.errors, self.boundary.warnings))
     }
 
-    fn refuse(&mut self, part: Part, kind: ErrorKind) {
-        self.errors.push(Error::new(self.function, part, kind));
+    fn refuse(&mut self, part: Part, fault: Fault) {
+        self.errors.push(Error::of(self.function, part, fault));
     }
 
-    fn or_refuse<T>(&mut self, part: Part, result: Result<T, ErrorKind>) -> Option<T> {
-        result.map_err(|kind| self.refuse(part, kind)).ok()
+    fn or_refuse<T>(&mut self, part: Part, result: Result<T, Fault>) -> Option<T> {
+        result.map_err(|fault| self.refuse(part, fault)).ok()
     }
 
-    fn warn(&mut self, part: Part, kind: WarningKind) {
-        self.boundary.warnings.push(Warning::new(self.function, part, kind));
+    fn warn(&mut self, part: Part, kind: WarningKind, predicate: String) {
+        self.boundary.warnings.push(Warning::new(self.function, part, kind, predicate));
     }
 
     fn drop_attribute(&mut self, part: Part, name: &str, reason: DropReason) {

@@ -2,11 +2,12 @@
 
 use std::fmt::Write as _;
 
+use spirv_target_attr::internal::Quoted;
 use spirv_target_attr::verdict::{Limit, Need, Requirement};
 use spirv_target_attr::{Capability, ScalarType, Signedness, StorageClass};
 
 use super::Lowering;
-use crate::{Argument, Backend, LlvmType, MAX_TYPE_DEPTH, MemorySpace, Part, Type};
+use crate::{Argument, Backend, LlvmType, MAX_DEPTH, MemorySpace, Part, Type};
 
 /// Where a scalar is found, which decides the capability for the 8- and 16-bit ones.
 #[derive(Clone, Copy, PartialEq)]
@@ -65,8 +66,8 @@ impl Lowering<'_, '_> {
         let (mut because, mut padding) = (format!("{total} bytes of workgroup memory"), total);
         let mut separator = " (";
         for (&index, buffer) in self.workgroup_sources.iter().zip(&self.boundary.workgroup) {
-            let name = self.function.workgroup[index].name.escape_debug();
-            let _ = write!(because, "{separator}{} for `{name}`", buffer.bytes);
+            let name = Quoted(&self.function.workgroup[index].name);
+            let _ = write!(because, "{separator}{} for {name}", buffer.bytes);
             (separator, padding) = (", ", padding - buffer.bytes);
         }
         if padding > 0 {
@@ -164,7 +165,7 @@ fn space_of(ty: &Type) -> Option<MemorySpace> {
 
 fn for_each_scalar(ty: &Type, depth: usize, visit: &mut dyn FnMut(ScalarType)) {
     match ty {
-        _ if depth > MAX_TYPE_DEPTH => {}
+        _ if depth > MAX_DEPTH => {}
         Type::Scalar(scalar) | Type::Vector(_, scalar) | Type::Complex(scalar) => visit(*scalar),
         Type::MemRef(memref) => for_each_scalar(&memref.element, depth + 1, visit),
         Type::UnrankedMemRef(element, _) => for_each_scalar(element, depth + 1, visit),
@@ -174,7 +175,7 @@ fn for_each_scalar(ty: &Type, depth: usize, visit: &mut dyn FnMut(ScalarType)) {
 
 fn for_each_llvm_scalar(ty: &LlvmType, depth: usize, visit: &mut dyn FnMut(ScalarType)) {
     match ty {
-        _ if depth > MAX_TYPE_DEPTH => {}
+        _ if depth > MAX_DEPTH => {}
         LlvmType::Integer(bits) => {
             ScalarType::integer(*bits, Signedness::Signless).into_iter().for_each(visit);
         }

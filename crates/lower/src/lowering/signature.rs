@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use super::Lowering;
 use super::buffers::checked_alignment;
+use crate::fault::Fault;
+use crate::warning::DropReason;
 use crate::{
-    Argument, Attribute, AttributeValue, Backend, Binding, DropReason, ErrorKind, LlvmType,
-    Parameter, Part, Role, Type,
+    Argument, Attribute, AttributeValue, Backend, Binding, LlvmType, Parameter, Part, Role, Type,
 };
 
 const INTERFACE_VAR_ABI: &str = "spirv.interface_var_abi";
@@ -50,10 +51,10 @@ impl Lowering<'_, '_> {
         };
     }
 
-    fn result_type(&self, ty: &Type) -> Result<LlvmType, ErrorKind> {
+    fn result_type(&self, ty: &Type) -> Result<LlvmType, Fault> {
         match ty {
-            _ if self.function.is_kernel => Err(ErrorKind::KernelResult),
-            Type::UnrankedMemRef(..) => Err(ErrorKind::UnrankedResult),
+            _ if self.function.is_kernel => Err(Fault::KernelResult),
+            Type::UnrankedMemRef(..) => Err(Fault::UnrankedResult),
             _ => {
                 let whole = self.options.convert(ty)?;
                 Ok(self.bare_pointer(ty)?.unwrap_or(whole))
@@ -62,23 +63,23 @@ impl Lowering<'_, '_> {
     }
 
     /// The one pointer that stands for a memref, if the options ask for that.
-    fn bare_pointer(&self, ty: &Type) -> Result<Option<LlvmType>, ErrorKind> {
+    fn bare_pointer(&self, ty: &Type) -> Result<Option<LlvmType>, Fault> {
         // SPIR-V passes no sizes at all: a dynamic memref is an array of unknown length.
         let is_spirv = !self.options.backend.is_llvm();
         match ty {
             _ if !self.options.bare_pointers && !is_spirv => Ok(None),
             Type::MemRef(memref) if is_spirv || memref.is_static() => {
                 if !is_spirv && memref.strides_and_offset().strides.contains(&None) {
-                    return Err(ErrorKind::IndexOverflow(self.options.index_width));
+                    return Err(Fault::IndexOverflow(self.options.index_width));
                 }
                 Ok(Some(LlvmType::Pointer(self.options.address_space(memref.space)?)))
             }
-            Type::MemRef(_) | Type::UnrankedMemRef(..) => Err(ErrorKind::NotBare),
+            Type::MemRef(_) | Type::UnrankedMemRef(..) => Err(Fault::NotBare),
             _ => Ok(None),
         }
     }
 
-    fn flatten(&mut self, source: Part, ty: &Type) -> Result<(), ErrorKind> {
+    fn flatten(&mut self, source: Part, ty: &Type) -> Result<(), Fault> {
         let (whole, index) = (self.options.convert(ty)?, self.options.index_type());
         let bare_pointer = self.bare_pointer(ty)?;
         let mut push = |role, ty| {
@@ -127,7 +128,7 @@ impl Lowering<'_, '_> {
     fn is_well_formed(&mut self, part: Part, attribute: &Attribute) -> bool {
         let checked = match (&*attribute.name, &attribute.value) {
             ("llvm.align", &AttributeValue::Integer(bytes)) => checked_alignment(bytes).map(drop),
-            (name, _) if !name.contains('.') => Err(ErrorKind::NoDialect(name.to_owned())),
+            (name, _) if !name.contains('.') => Err(Fault::NoDialect(name.to_owned())),
             _ => Ok(()),
         };
         self.or_refuse(part, checked).is_some()
@@ -142,13 +143,13 @@ impl Lowering<'_, '_> {
             let binding = match argument.interface_var_abi {
                 Some(abi) => Binding { set: abi.descriptor_set, binding: abi.binding },
                 None if is_explicit => {
-                    self.refuse(part, ErrorKind::MissingBinding);
+                    self.refuse(part, Fault::MissingBinding);
                     continue;
                 }
                 None => Binding { set: 0, binding: index as u32 },
             };
             if !taken.insert(binding) {
-                self.refuse(part, ErrorKind::DuplicateBinding(binding));
+                self.refuse(part, Fault::DuplicateBinding(binding));
             }
             for piece in self.boundary.pieces(part) {
                 self.boundary.parameters[piece].binding = Some(binding);

@@ -2,8 +2,11 @@
 
 use std::borrow::Cow;
 
+use spirv_target_attr::internal::Quoted;
+
 use super::Lowering;
-use crate::{Attribute, AttributeValue, Backend, ErrorKind, Part, WarningKind};
+use crate::fault::Fault;
+use crate::{Attribute, AttributeValue, Backend, Part, WarningKind};
 
 const FLAT_SIZE: &str = "rocdl.flat_work_group_size";
 const ROCDL_BLOCK_SIZE: &str = "rocdl.reqd_work_group_size";
@@ -50,7 +53,7 @@ impl Lowering<'_, '_> {
         self.boundary.cluster_size =
             self.checked_size(Part::ClusterSize, function.cluster_size.as_deref());
         match abi.and_then(|abi| abi.subgroup_size) {
-            Some(size @ ..=0) => self.refuse(Part::EntryPointAbi, ErrorKind::SubgroupSize(size)),
+            Some(size @ ..=0) => self.refuse(Part::EntryPointAbi, Fault::SubgroupSize(size)),
             size => self.boundary.subgroup_size = size.map(i32::unsigned_abs),
         }
         self.add_attributes();
@@ -61,10 +64,10 @@ impl Lowering<'_, '_> {
         let (stated, is_positive) = (Stated { part, size }, |size: [u32; 3]| !size.contains(&0));
         match self.block {
             None if is_positive(size) && stated.total().is_none() => {
-                self.refuse(part, ErrorKind::BlockSizeOverflow(size));
+                self.refuse(part, Fault::BlockSizeOverflow(size));
             }
             Some(first) if first.size != size && is_positive(size) && is_positive(first.size) => {
-                self.refuse(part, ErrorKind::BlockSizesDiffer(size, first.size));
+                self.refuse(part, Fault::BlockSizesDiffer(size, first.size));
             }
             _ => {}
         }
@@ -73,10 +76,10 @@ impl Lowering<'_, '_> {
 
     fn checked_size(&mut self, part: Part, entries: Option<&[i32]>) -> Option<[u32; 3]> {
         let entries = entries?;
-        let three = entries.try_into().map_err(|_| ErrorKind::NotThreeEntries(entries.len()));
+        let three = entries.try_into().map_err(|_| Fault::NotThreeEntries(entries.len()));
         let three: [i32; 3] = self.or_refuse(part, three)?;
         for (axis, size) in ['x', 'y', 'z'].into_iter().zip(three).filter(|&(_, size)| size < 1) {
-            self.refuse(part, ErrorKind::NotPositive { axis, size });
+            self.refuse(part, Fault::NotPositive { axis, size });
         }
         Some(three.map(|size| size.try_into().unwrap_or(0)))
     }
@@ -111,7 +114,8 @@ impl Lowering<'_, '_> {
                 Some(index) if self.boundary.attributes[index] == flat => {}
                 Some(index) => {
                     self.boundary.attributes[index] = flat;
-                    self.warn(Part::Attribute(index), WarningKind::Replaced(text));
+                    let predicate = format!("is replaced by \"{text}\", from the block size");
+                    self.warn(Part::Attribute(index), WarningKind::ReplacedAttribute, predicate);
                 }
             }
         }
@@ -125,10 +129,10 @@ impl Lowering<'_, '_> {
             return;
         }
         if index >= self.function.attributes.len() {
-            let clash = format!("cannot use `{}` for two attributes", name.escape_debug());
-            self.refuse(Part::Function, ErrorKind::Unsupported(clash));
-        } else if self.errors.iter().all(|error| error.part != Part::Attribute(index)) {
-            self.refuse(Part::Attribute(index), ErrorKind::ConflictingAttribute);
+            let clash = format!("cannot use {} for two attributes", Quoted(&name));
+            self.refuse(Part::Function, Fault::Usage(clash));
+        } else if self.errors.iter().all(|error| error.part() != Some(Part::Attribute(index))) {
+            self.refuse(Part::Attribute(index), Fault::ConflictingAttribute);
         }
     }
 

@@ -1,9 +1,10 @@
 //! The strides that an `affine_map` layout amounts to.
 
+use spirv_target_attr::internal::Quoted;
 use spirv_target_syntax::internal::TokenKind;
 
 use super::cursor::{Cursor, Result};
-use super::error::{Error, quoted};
+use crate::Error;
 
 /// A number, or `None` for one that is known only at run time.
 type Term = Option<i64>;
@@ -100,7 +101,7 @@ impl<'a> Cursor<'_, 'a, '_> {
                 Ok(Some(Linear::uniform(rank, None)))
             }
             None => {
-                let message = format!("this map declares no {}", quoted(name.text));
+                let message = format!("this map declares no {}", Quoted(name.text));
                 Err(Error::syntax(name.span(), message))
             }
         }

@@ -4,12 +4,13 @@ use std::borrow::Cow;
 use std::cell::Cell;
 use std::ops::Range;
 
+use spirv_target_attr::internal::Quoted;
 use spirv_target_attr::{Attribute, Context};
 use spirv_target_syntax::internal::{Lexer, Token, TokenKind};
 use spirv_target_syntax::{Aliases, Parser};
 
-use super::error::{Error, quoted};
-use super::{MAX_ALIAS_GROWTH, MAX_DEPTH};
+use super::MAX_ALIAS_GROWTH;
+use crate::{Error, MAX_DEPTH};
 
 pub(super) type Result<T> = std::result::Result<T, Error>;
 
@@ -153,7 +154,7 @@ impl<'t, 'a, 'cx> Cursor<'t, 'a, 'cx> {
         }
         let name = self.bump()?;
         let Some(offset) = self.source.aliases.definition(name.text, name.start) else {
-            let message = format!("the alias {} is not defined above", quoted(name.text));
+            let message = format!("the alias {} is not defined above", Quoted(name.text));
             return Err(Error::syntax(name.span(), message));
         };
         let mut definition = self.at(offset)?;
@@ -215,7 +216,7 @@ impl<'t, 'a, 'cx> Cursor<'t, 'a, 'cx> {
         let digits = self.take(TokenKind::Integer, "an integer")?;
         let value = digits.integer().and_then(|value| i128::try_from(value).ok());
         value.and_then(|value| T::try_from(sign * value).ok()).ok_or_else(|| {
-            let message = format!("{} is out of range here", quoted(&self.text()[start..self.end]));
+            let message = format!("{} is out of range here", Quoted(&self.text()[start..self.end]));
             Error::syntax(start..self.end, message)
         })
     }

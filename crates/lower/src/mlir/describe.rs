@@ -1,15 +1,18 @@
 //! From a `gpu.func` as it is written to its description.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use spirv_target_attr::{EntryPointAbi, InterfaceVarAbi, TargetEnv};
 use spirv_target_syntax::internal::TokenKind;
 
 use super::cursor::{Cursor, Result, name_of};
 use super::dictionary::Entry;
-use super::error::{Error, ErrorKind};
 use super::operation::{Frame, Operation, Value};
-use crate::{Argument, Attribute, AttributeValue, Attribution, Function, FunctionResult, Part};
+use crate::{
+    Argument, Attribute, AttributeValue, Attribution, Error, ErrorKind, Function, FunctionResult,
+    Part,
+};
 
 /// The attributes that `llvm.func` spells as keywords before its name, in their order there.
 pub(super) const KEYWORD_ATTRIBUTES: [&str; 4] =
@@ -26,8 +29,8 @@ pub struct GpuFunc<'a, 'cx> {
     pub env: Option<TargetEnv<'cx>>,
     /// The width of `index` that the nearest `dlti.dl_spec` sets.
     pub index_width: Option<u32>,
-    pub(super) module: usize,
-    pub(super) env_span: Option<Range<usize>>,
+    pub(super) module: Option<Arc<str>>,
+    pub(super) module_index: usize,
     pub(super) symbol: Range<usize>,
     pub(super) arguments: Vec<Spelling<'a>>,
     pub(super) results: Vec<Spelling<'a>>,
@@ -81,22 +84,22 @@ impl<'a, 'cx> GpuFunc<'a, 'cx> {
         span.unwrap_or(self.symbol.clone())
     }
 
-    /// Where [`env`](Self::env) is written.
-    pub fn env_span(&self) -> Option<Range<usize>> {
-        self.env_span.clone()
+    /// The name of the `gpu.module` that holds it, which only the generic form can leave out.
+    pub fn module(&self) -> Option<&str> {
+        self.module.as_deref()
     }
 
-    /// Where the body's first `gpu.all_reduce` is. MLIR lowers that only inside a `gpu.func`, to
-    /// which it adds workgroup memory that [`function`](Self::function) does not show.
-    pub fn all_reduce(&self) -> Option<Range<usize>> {
-        self.frame.all_reduce.clone()
+    /// An error about the function, with the place of its part.
+    pub(super) fn place(&self, error: Error) -> Error {
+        let span = self.span_of(error.part().unwrap_or(Part::Function));
+        error.at(span)
     }
 
     /// What the enclosing modules say is filled in once they have ended.
     pub(super) fn new(
         cursor: &Cursor<'_, 'a, 'cx>,
         operation: Operation<'a>,
-        module: usize,
+        module_index: usize,
     ) -> Result<Self> {
         let mut function = Function::device(name_of(operation.symbol)?);
         function.is_kernel = operation.is_kernel;
@@ -109,8 +112,8 @@ impl<'a, 'cx> GpuFunc<'a, 'cx> {
             function,
             env: None,
             index_width: None,
-            module,
-            env_span: None,
+            module: None,
+            module_index,
             symbol: operation.symbol.span(),
             arguments,
             results,
@@ -190,7 +193,7 @@ impl<'a> Cursor<'_, 'a, '_> {
             "" => AttributeValue::Unit,
             _ => match self.value(entry, Self::known_value) {
                 Ok(Some(value)) => value,
-                Err(error) if *error.kind() == ErrorKind::Limit => return Err(error),
+                Err(error) if error.kind() == ErrorKind::Limit => return Err(error),
                 // Whether it is sound is for MLIR to say.
                 _ => AttributeValue::Verbatim(spelled.to_owned()),
             },

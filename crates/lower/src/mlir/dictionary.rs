@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use spirv_target_attr::internal::Quoted;
 use spirv_target_syntax::internal::{Token, TokenKind};
 
 use super::cursor::{Cursor, Result, name_of};
-use super::error::{Error, quoted};
+use crate::Error;
 
 /// One `name` or `name = value`.
 #[derive(Clone, Debug)]
@@ -62,7 +63,7 @@ impl<'a> Cursor<'_, 'a, '_> {
         read: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
         if entry.value.is_empty() {
-            let message = format!("{} needs a value", quoted(&entry.name));
+            let message = format!("{} needs a value", Quoted(&entry.name));
             return Err(Error::syntax(entry.span.clone(), message));
         }
         let mut value = self.at(entry.value.start)?;
@@ -124,7 +125,7 @@ pub(super) fn refuse_repeats(entries: &[Entry<'_>]) -> Result<()> {
     sorted.sort_by_key(|entry| &entry.name);
     match sorted.windows(2).find(|pair| pair[0].name == pair[1].name) {
         Some(&[_, repeat]) => {
-            let message = format!("the attribute {} is given twice", quoted(&repeat.name));
+            let message = format!("the attribute {} is given twice", Quoted(&repeat.name));
             Err(Error::syntax(repeat.span.clone(), message))
         }
         _ => Ok(()),

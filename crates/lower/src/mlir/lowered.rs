@@ -1,12 +1,17 @@
 //! Lowering every function of a file, and what comes of it.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
+
+use spirv_target_attr::internal::Quoted;
 
 use super::cursor::name_of;
 use super::write::{Writer, free_tag};
-use super::{Error, Failure, File, GpuFunc, Rewritten, Warning};
+use super::{File, GpuFunc, Rewritten};
+use crate::fault::Fault;
 use crate::manifest::{Kernel, Manifest};
-use crate::{Backend, Boundary, ErrorKind, Options, Part, Refusal, Target};
+use crate::{Backend, Boundary, Error, Options, Part, Refusal, Target, Warning};
 
 /// How to lower a [`File`].
 #[derive(Clone, Debug)]
@@ -23,7 +28,7 @@ pub struct Lowered<'f> {
     /// The rewritten text.
     pub text: Rewritten<'f>,
     /// What was dropped or changed, function by function.
-    pub warnings: Vec<Warning<'f>>,
+    pub warnings: Vec<Warning>,
     /// The arguments with which `mlir-opt` lowers the bodies of the text. They carry the index
     /// width along: with another, MLIR succeeds and leaves casts behind.
     pub finishing_arguments: Vec<String>,
@@ -33,7 +38,7 @@ impl<'cx> Request<'cx> {
     /// Holds each function to the file's own target environment, if it has one. On ROCDL and NVVM
     /// a `dlti.dl_spec` overrides the index width of the options, as it does in MLIR's passes.
     pub fn new(options: Options) -> Self {
-        Self { is_width_fixed: options.backend == Backend::LlvmSpv, options, target: None }
+        Self { is_width_fixed: !options.backend.reads_data_layout(), options, target: None }
     }
 
     /// Sets the index width, whatever the file says.
@@ -57,7 +62,7 @@ impl<'cx> Request<'cx> {
         let backend = self.options.backend;
         if !backend.is_llvm() {
             let reason = format!("cannot be written in the LLVM dialect for {backend}");
-            return Err(Refusal::new(function, Part::Function, ErrorKind::Unsupported(reason)));
+            return Err(Refusal::of(function, Fault::Usage(reason)));
         }
         let options = match index_width.filter(|_| !self.is_width_fixed) {
             Some(index_width) => &Options { index_width, ..self.options.clone() },
@@ -97,7 +102,7 @@ impl<'cx> Request<'cx> {
 
 impl File<'_, '_> {
     /// Rewrites every function, or gives every reason why one cannot be lowered.
-    pub fn lower(&self, request: &Request<'_>) -> Result<Lowered<'_>, Failure> {
+    pub fn lower(&self, request: &Request<'_>) -> Result<Lowered<'_>, Refusal> {
         let tag = free_tag(&self.outline.dotted_names);
         let mut writer = Writer::new(self.text, &tag);
         let warnings = self.for_each_boundary(request, |source, boundary| {
@@ -109,11 +114,11 @@ impl File<'_, '_> {
     }
 
     /// As [`lower`](Self::lower), but gives the launch manifest of the kernels.
-    pub fn manifest(&self, request: &Request<'_>) -> Result<(Manifest, Vec<Warning<'_>>), Failure> {
+    pub fn manifest(&self, request: &Request<'_>) -> Result<(Manifest, Vec<Warning>), Refusal> {
         let mut kernels = Vec::new();
         let warnings = self.for_each_boundary(request, |source, boundary| {
             if source.function.is_kernel {
-                let module = self.module_of(source).map(str::to_owned);
+                let module = source.module().map(str::to_owned);
                 kernels.push(Kernel { module, ..boundary.manifest()? });
             }
             Ok(())
@@ -125,8 +130,8 @@ impl File<'_, '_> {
     fn for_each_boundary<'f>(
         &'f self,
         request: &Request<'_>,
-        mut visit: impl FnMut(&'f GpuFunc<'f, 'f>, &Boundary<'f>) -> Result<(), Refusal>,
-    ) -> Result<Vec<Warning<'f>>, Failure> {
+        mut visit: impl FnMut(&'f GpuFunc<'f, 'f>, &Boundary<'f>) -> Result<(), Error>,
+    ) -> Result<Vec<Warning>, Refusal> {
         let symbols = self.outline.buffer_symbols.iter().rev();
         let taken: HashMap<_, _> = symbols
             .filter_map(|&(module, token)| Some(((module, name_of(token).ok()?), token.span())))
@@ -134,43 +139,44 @@ impl File<'_, '_> {
         let (mut errors, mut warnings) = (Vec::new(), Vec::new());
         for source in &self.functions {
             let function = &source.function;
-            errors.extend(source.all_reduce().map(|span| {
+            errors.extend(source.frame.all_reduce.clone().map(|span| {
                 let message = "MLIR lowers `gpu.all_reduce` only inside a `gpu.func`, to which it \
                                adds workgroup memory";
                 Error::unsupported(span, message)
                     .with_help("expand it first, with `mlir-opt --test-gpu-rewrite`")
             }));
-            let boundary =
-                match request.lower(source).and_then(|it| visit(source, &it).map(|()| it)) {
-                    Ok(boundary) => boundary,
-                    Err(refusal) => {
-                        let place = |it: crate::Error| {
-                            Error::refused(source.span_of(it.part), &function.name, it)
-                        };
-                        errors.extend(refusal.errors.into_iter().map(place));
-                        continue;
-                    }
-                };
-            for (index, buffer) in boundary.workgroup.iter().enumerate() {
-                let Some(symbol) = buffer.symbol.as_deref() else { continue };
-                if let Some(span) = taken.get(&(source.module, symbol.into())) {
-                    let kind = ErrorKind::DuplicateSymbol(symbol.to_owned());
-                    let error = crate::Error::new(function, Part::Workgroup(index), kind);
-                    errors.push(Error::refused(span.clone(), &function.name, error));
+            let (refused, changed) = match request.lower(source) {
+                Ok(boundary) => {
+                    let failed = visit(source, &boundary).err().map(|it| source.place(it));
+                    let clashes = clashes(source, &boundary, &taken);
+                    (Vec::from_iter(failed.into_iter().chain(clashes)), boundary.warnings)
                 }
-            }
-            warnings.extend(boundary.warnings.into_iter().map(|warning| Warning {
-                span: source.span_of(warning.part),
-                function: &function.name,
-                warning,
+                Err(Refusal { errors, warnings, .. }) => {
+                    (errors.into_iter().map(|it| source.place(it)).collect(), warnings)
+                }
+            };
+            let name = Quoted(&function.name);
+            errors.extend(refused.into_iter().map(|error| match error.is_misfit() {
+                true => error.after(format_args!("{name} does not fit")),
+                false => error.after(format_args!("cannot lower {name}")),
+            }));
+            warnings.extend(changed.into_iter().map(|warning| {
+                let span = source.span_of(warning.part());
+                warning.placed(function, span)
             }));
         }
-        if errors.is_empty() { Ok(warnings) } else { Err(Failure { errors }) }
+        if errors.is_empty() {
+            Ok(warnings)
+        } else {
+            Err(Refusal { function: None, errors, warnings })
+        }
     }
 
     fn finishing_arguments(&self, request: &Request<'_>) -> Vec<String> {
-        let modules = self.functions.chunk_by(|a, b| a.module == b.module).map(|run| run[0].module);
-        let paths = BTreeSet::from_iter(modules.map(|module| self.outline.path_to(module)));
+        let mut modules = Vec::from_iter(self.functions.iter().map(|it| it.module_index));
+        modules.dedup();
+        let paths =
+            BTreeSet::from_iter(modules.into_iter().map(|module| self.outline.path_to(module)));
         let passes = request.passes();
         let nests = paths.iter().map(|path| {
             path.iter().fold(passes.clone(), |inner, operation| format!("{operation}({inner})"))
@@ -187,4 +193,17 @@ impl File<'_, '_> {
         arguments.push(format!("--pass-pipeline=builtin.module({nests})"));
         arguments
     }
+}
+
+/// An error for each workgroup buffer whose symbol is `taken` in its module, at that other use.
+fn clashes<'a>(
+    source: &'a GpuFunc<'_, '_>,
+    boundary: &'a Boundary<'_>,
+    taken: &'a HashMap<(usize, Cow<'a, str>), Range<usize>>,
+) -> impl Iterator<Item = Error> {
+    (0..).map(Part::Workgroup).zip(&boundary.workgroup).filter_map(|(part, buffer)| {
+        let symbol = buffer.symbol.as_deref()?;
+        let span = taken.get(&(source.module_index, symbol.into()))?.clone();
+        Some(Error::of(&source.function, part, Fault::DuplicateSymbol(symbol.to_owned())).at(span))
+    })
 }

@@ -22,8 +22,8 @@ mod affine;
 mod cursor;
 mod describe;
 mod dictionary;
-mod error;
 mod lowered;
+mod needs;
 mod operation;
 mod rewritten;
 mod spell;
@@ -34,27 +34,24 @@ mod write;
 use std::collections::HashSet;
 
 use spirv_target_attr::Context;
+use spirv_target_attr::internal::Quoted;
 
 use self::cursor::{Text, name_of};
 pub use self::describe::GpuFunc;
-use self::error::quoted;
-pub use self::error::{Error, ErrorKind, Failure, Warning};
 pub use self::lowered::{Lowered, Request};
 pub use self::rewritten::Rewritten;
 use self::walk::{Outline, Walk};
-
-/// How deep modules may nest, and how deep types and layouts may, counting each alias as a level.
-pub const MAX_DEPTH: usize = 64;
+use crate::Error;
 
 /// The highest rank of a memref or a vector.
-pub const MAX_RANK: usize = 64;
+const MAX_RANK: usize = 64;
 
 /// The most results of one function. A return spells their struct once for each of them.
-pub const MAX_RESULTS: usize = 256;
+const MAX_RESULTS: usize = 256;
 
 /// How many times its own size may be read through a file's aliases, beyond a first MiB. Each use
 /// copies a type, so without a limit a short file could fill the memory.
-pub const MAX_ALIAS_GROWTH: usize = 32;
+const MAX_ALIAS_GROWTH: usize = 32;
 
 /// MLIR text, with the `gpu.func`s in it.
 #[derive(Debug)]
@@ -76,8 +73,9 @@ pub fn read<'a, 'cx>(cx: &'cx Context, text: &'a str) -> Result<File<'a, 'cx>, E
     }
     let outline = walk.outline;
     for function in &mut functions {
-        let around = || outline.around(function.module);
-        (function.env, function.env_span) = around().find_map(|it| it.env.clone()).unzip();
+        let around = || outline.around(function.module_index);
+        function.module = outline.modules[function.module_index].name.clone();
+        function.env = around().find_map(|module| module.env);
         function.index_width = around().find_map(|module| module.index_width);
     }
     let file = File { text, functions, outline };
@@ -90,17 +88,12 @@ impl<'a, 'cx> File<'a, 'cx> {
         &self.functions
     }
 
-    /// The name of the `gpu.module` that holds one of this file's functions.
-    pub fn module_of(&self, function: &GpuFunc<'_, '_>) -> Option<&str> {
-        self.outline.modules.get(function.module)?.name.as_deref()
-    }
-
     fn check_symbols(&self) -> Result<(), Error> {
         let mut defined = HashSet::with_capacity(self.functions.len());
-        for GpuFunc { module, function, symbol, .. } in &self.functions {
-            if !defined.insert((*module, &*function.name)) {
+        for GpuFunc { module_index, function, symbol, .. } in &self.functions {
+            if !defined.insert((*module_index, &*function.name)) {
                 let message =
-                    format!("this module already has a function {}", quoted(&function.name));
+                    format!("this module already has a function {}", Quoted(&function.name));
                 return Err(Error::syntax(symbol.clone(), message));
             }
         }

@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
+use spirv_target_attr::internal::Quoted;
 use spirv_target_syntax::internal::{Token, TokenKind};
 
 use super::MAX_RESULTS;
 use super::cursor::{Cursor, Result};
 use super::describe::Spelling;
 use super::dictionary::{Entry, refuse_repeats};
-use super::error::{Error, quoted};
 use super::types::as_llvm;
 use super::walk::Walk;
-use crate::{LlvmType, Type};
+use crate::{Error, LlvmType, Type};
 
 /// The two forms differ only in where they put these things.
 pub(super) struct Operation<'a> {
@@ -91,7 +91,7 @@ impl<'a> Walk<'_, 'a, '_> {
         }
         let implied = ["sym_name", "function_type", "workgroup_attributions"];
         if let Some(entry) = attributes.iter().find(|entry| implied.contains(&&*entry.name)) {
-            let message = format!("the signature gives {} already", quoted(&entry.name));
+            let message = format!("the signature gives {} already", Quoted(&entry.name));
             return Err(Error::syntax(entry.span.clone(), message));
         }
 
@@ -240,7 +240,7 @@ impl<'a> Operation<'a> {
         let mut sorted = Vec::from_iter(values.map(|value| &value.spelling));
         sorted.sort_by_key(|value| value.name);
         if let Some(pair) = sorted.windows(2).find(|pair| pair[0].name == pair[1].name) {
-            let message = format!("there are two values named {}", quoted(pair[1].name));
+            let message = format!("there are two values named {}", Quoted(pair[1].name));
             return Err(Error::syntax(pair[1].span.clone(), message));
         }
         self.frame.returns.iter().try_for_each(|Return { span, types, .. }| {
@@ -371,7 +371,7 @@ fn refuse_other_types(values: &[Value<'_>], declared: &[Value<'_>]) -> Result<()
     };
     match values.iter().zip(declared).find(differs) {
         Some((value, declared)) => {
-            let message = format!("the function's type has {} here", quoted(declared.spelling.ty));
+            let message = format!("the function's type has {} here", Quoted(declared.spelling.ty));
             Err(Error::syntax(value.spelling.span.clone(), message))
         }
         None => Ok(()),

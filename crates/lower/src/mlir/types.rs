@@ -1,14 +1,14 @@
 //! MLIR's types, as far as a function's boundary can have them.
 
+use spirv_target_attr::internal::Quoted;
 use spirv_target_attr::{Named, ScalarType, Signedness, StorageClass};
 use spirv_target_syntax::internal::TokenKind;
 
 use super::MAX_RANK;
 use super::affine::Map;
 use super::cursor::{Cursor, Result};
-use super::error::{Error, quoted};
 use crate::types::float_name;
-use crate::{Extent, LlvmType, MemRef, MemorySpace, Strided, Type};
+use crate::{Error, Extent, LlvmType, MemRef, MemorySpace, Strided, Type};
 
 /// What may follow a memref's element type.
 enum Suffix {
@@ -182,7 +182,7 @@ impl Cursor<'_, '_, '_> {
             }
         }
         let span = whole.skip_value()?;
-        let message = format!("unknown memory space {}", quoted(&self.text()[span.clone()]));
+        let message = format!("unknown memory space {}", Quoted(&self.text()[span.clone()]));
         Err(Error::unsupported(span, message).with_help(
             "write a number, or `#gpu.address_space` with `global`, `workgroup` or `private`",
         ))
@@ -257,7 +257,7 @@ impl Cursor<'_, '_, '_> {
             "struct" | "target" => self.skip_group().map(|()| self.opaque(start)),
             "ppc_fp128" | "x86_amx" | "token" | "metadata" => Ok(self.opaque(start)),
             _ => {
-                let message = format!("{} is not the type of an LLVM value", quoted(mnemonic));
+                let message = format!("{} is not the type of an LLVM value", Quoted(mnemonic));
                 Err(Error::syntax(self.since(start), message))
             }
         }
@@ -304,6 +304,6 @@ pub(super) fn as_llvm(ty: &Type) -> Option<LlvmType> {
 }
 
 fn no_llvm_type(cursor: &Cursor<'_, '_, '_>) -> Error {
-    let message = format!("{} has no LLVM type to be lowered to", quoted(cursor.token.text));
+    let message = format!("{} has no LLVM type to be lowered to", Quoted(cursor.token.text));
     Error::unsupported(cursor.token.span(), message)
 }

@@ -1,24 +1,22 @@
 //! One pass over a file, which finds each `gpu.func` and the modules around it.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
-use std::ops::Range;
+use std::sync::Arc;
 
 use spirv_target_attr::TargetEnv;
 use spirv_target_syntax::MAX_NESTING;
 use spirv_target_syntax::internal::{Token, TokenKind};
 
-use super::MAX_DEPTH;
 use super::cursor::{Cursor, Result, name_of};
 use super::dictionary::Entry;
-use super::error::Error;
 use super::operation::Operation;
+use crate::{Error, MAX_DEPTH};
 
 /// What the lowering of one function needs to know of the rest of the file.
 #[derive(Debug, Default)]
 pub(super) struct Outline<'a, 'cx> {
     /// Each comes after the module that holds it.
-    pub(super) modules: Vec<Module<'a, 'cx>>,
+    pub(super) modules: Vec<Module<'cx>>,
     /// The names of values that have a dot in them, as those that the writer adds do.
     pub(super) dotted_names: HashSet<&'a str>,
     /// The symbols of each `gpu.module` that look like those of workgroup buffers.
@@ -30,12 +28,12 @@ pub(super) struct Outline<'a, 'cx> {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Module<'a, 'cx> {
+pub(super) struct Module<'cx> {
     pub(super) parent: Option<usize>,
     pub(super) part: usize,
     pub(super) is_gpu: bool,
-    pub(super) name: Option<Cow<'a, str>>,
-    pub(super) env: Option<(TargetEnv<'cx>, Range<usize>)>,
+    pub(super) name: Option<Arc<str>>,
+    pub(super) env: Option<TargetEnv<'cx>>,
     pub(super) index_width: Option<u32>,
 }
 
@@ -64,8 +62,8 @@ enum Form {
 
 impl<'a, 'cx> Outline<'a, 'cx> {
     /// A module and those around it, innermost first.
-    pub(super) fn around(&self, module: usize) -> impl Iterator<Item = &Module<'a, 'cx>> {
-        let parent = |module: &&Module<'_, '_>| module.parent.map(|index| &self.modules[index]);
+    pub(super) fn around(&self, module: usize) -> impl Iterator<Item = &Module<'cx>> {
+        let parent = |module: &&Module<'_>| module.parent.map(|index| &self.modules[index]);
         std::iter::successors(Some(&self.modules[module]), parent)
     }
 
@@ -73,7 +71,7 @@ impl<'a, 'cx> Outline<'a, 'cx> {
     pub(super) fn path_to(&self, module: usize) -> Vec<&'static str> {
         // A `builtin.module` that stands alone is the root. Anything else is put into one.
         let is_root =
-            |it: &Module<'_, '_>| it.parent.is_none() && !it.is_gpu && self.parts[it.part] == 1;
+            |it: &Module<'_>| it.parent.is_none() && !it.is_gpu && self.parts[it.part] == 1;
         let below_root = self.around(module).filter(|module| !is_root(module));
         below_root.map(|it| if it.is_gpu { "gpu.module" } else { "builtin.module" }).collect()
     }
@@ -221,7 +219,7 @@ impl<'t, 'a, 'cx> Walk<'t, 'a, 'cx> {
         } else {
             if is_gpu || cursor.token.kind == TokenKind::AtName {
                 module.name =
-                    Some(name_of(cursor.take(TokenKind::AtName, "a name such as `@m`")?)?);
+                    Some(name_of(cursor.take(TokenKind::AtName, "a name such as `@m`")?)?.into());
             }
             if is_gpu && cursor.is("<") {
                 cursor.skip_group()?;
@@ -271,18 +269,23 @@ impl<'t, 'a, 'cx> Walk<'t, 'a, 'cx> {
     }
 }
 
-impl<'a, 'cx> Module<'a, 'cx> {
-    fn take_in(&mut self, cursor: &Cursor<'_, 'a, 'cx>, attributes: &[Entry<'a>]) -> Result<()> {
+impl<'cx> Module<'cx> {
+    fn take_in<'a>(
+        &mut self,
+        cursor: &Cursor<'_, 'a, 'cx>,
+        attributes: &[Entry<'a>],
+    ) -> Result<()> {
         for entry in attributes {
             match &*entry.name {
-                "sym_name" => self.name = Some(name_of(cursor.value(entry, Cursor::string)?)?),
+                "sym_name" => {
+                    self.name = Some(name_of(cursor.value(entry, Cursor::string)?)?.into())
+                }
                 // As in MLIR, the list outranks the attribute.
                 "targets" if self.is_gpu => {
-                    self.env = cursor.value(entry, Cursor::target_list)?.or(self.env.take());
+                    self.env = cursor.value(entry, Cursor::target_list)?.or(self.env);
                 }
                 "spirv.target_env" if self.env.is_none() => {
-                    let env = cursor.value(entry, Cursor::target_attribute)?;
-                    self.env = Some((env, entry.value.clone()));
+                    self.env = Some(cursor.value(entry, Cursor::target_attribute)?);
                 }
                 "dlti.dl_spec" => self.index_width = cursor.value(entry, Cursor::data_layout)?,
                 _ => {}
@@ -294,16 +297,14 @@ impl<'a, 'cx> Module<'a, 'cx> {
 
 impl<'cx> Cursor<'_, '_, 'cx> {
     /// Reads a `gpu.module`'s targets, and gives the first that is a target environment.
-    fn target_list(&mut self) -> Result<Option<(TargetEnv<'cx>, Range<usize>)>> {
+    fn target_list(&mut self) -> Result<Option<TargetEnv<'cx>>> {
         let targets = self.list(["[", "]"], |cursor| {
-            let start = cursor.token.start;
-            let env = cursor.aliased(|target| match target.clone().open("#spirv")? {
+            cursor.aliased(|target| match target.clone().open("#spirv")? {
                 Some(opened) if opened.mnemonic == "target_env" => {
                     target.target_attribute().map(Some)
                 }
                 _ => target.skip_value().map(|_| None),
-            })?;
-            Ok(env.map(|env| (env, cursor.since(start))))
+            })
         })?;
         Ok(targets.into_iter().flatten().next())
     }

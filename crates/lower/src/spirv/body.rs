@@ -7,7 +7,8 @@ use spirv_target_attr::verdict::Need;
 
 use super::ids::Pointee;
 use super::shape::Shape;
-use super::{Error, Memory, Module};
+use super::{Memory, Module};
+use crate::{Error, ErrorKind};
 
 /// A built-in with an x, a y and a z.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,7 +42,9 @@ impl Module<'_> {
         if scalar == ScalarType::I1 {
             return Ok(self.builder.type_bool());
         }
-        let shape = Shape::scalar(scalar, &self.options).ok_or(Error::Scalar(scalar))?;
+        let shape = Shape::scalar(scalar, &self.options).ok_or_else(|| {
+            Error::new(ErrorKind::Unsupported, format!("SPIR-V has no type for {scalar}"))
+        })?;
         let mut capabilities = Vec::new();
         shape.arithmetic(&mut capabilities);
         let need = |capability| Need::capability(capability, format!("computing with {scalar}"));
@@ -73,8 +76,10 @@ impl Module<'_> {
 
     /// A pointer to the element at these indices, one for each dimension. Bounds are not checked.
     pub fn element(&mut self, memory: &Memory, indices: &[Word]) -> Result<Word, Error> {
-        if indices.len() != memory.sizes.len() {
-            return Err(Error::Rank { rank: memory.sizes.len(), indices: indices.len() });
+        let (rank, given) = (memory.sizes.len(), indices.len());
+        if given != rank {
+            let message = format!("a memref of rank {rank} takes as many indices, not {given}");
+            return Err(Error::new(ErrorKind::Usage, message));
         }
         let (ty, zero) = (self.index_type(), self.index(0));
         let mut position = memory.offset;

@@ -8,10 +8,10 @@ use rspirv::spirv::{
     StorageClass, Word,
 };
 
-use super::ids::Pointee;
+use super::ids::{Argument, Pointee};
 use super::plan::{Passed, Plan, is_boolean};
 use super::shape::{Rules, Shape};
-use super::{Argument, Kernel, Memory, Module, Value};
+use super::{Kernel, Memory, Module, Value};
 use crate::{Attribution, Binding, Buffer, MemRef, Role};
 
 /// The ids of what the launch passes.

@@ -7,11 +7,13 @@ use rspirv::binary::Assemble;
 use rspirv::dr::{self, Instruction, Operand};
 use rspirv::grammar::reflect::is_block_terminator;
 use rspirv::spirv::{AddressingModel, MemoryModel, Op, StorageClass, Word};
+use spirv_target_attr::internal::Quoted;
 use spirv_target_attr::verdict::Need;
 use spirv_target_attr::{Capability, Version};
 
-use super::{Binary, Error, Module, features};
+use super::{Binary, Module, features};
 use crate::manifest::Manifest;
+use crate::{Error, ErrorKind};
 
 impl Module<'_> {
     /// Ends the module.
@@ -27,7 +29,7 @@ impl Module<'_> {
         }
         let mut module = self.builder.module();
         if module.entry_points.is_empty() {
-            return Err(Error::Empty);
+            return Err(Error::new(ErrorKind::Usage, "the module has no kernel"));
         }
         self.features.write_to(&mut module);
         module.types_global_values = self.globals.merge(module.types_global_values);
@@ -45,7 +47,10 @@ impl Module<'_> {
             match operand {
                 Operand::Capability(it) => needs.push(Need::capability(it.into(), "a body")),
                 Operand::LiteralString(name) => {
-                    let extension = name.parse().map_err(|_| Error::UnknownExtension(name))?;
+                    let extension = name.parse().map_err(|_| {
+                        let message = format!("{} is not a SPIR-V extension", Quoted(&name));
+                        Error::new(ErrorKind::Usage, message)
+                    })?;
                     needs.push(features::extension(extension, "a body".to_owned()));
                 }
                 _ => {}
@@ -78,7 +83,9 @@ fn close(function: &mut dr::Function) -> Result<(), Error> {
         block.instructions.last().is_some_and(|last| is_block_terminator(last.class.opcode))
     };
     if function.end.is_none() || !function.blocks.iter().all(is_ended) {
-        return Err(Error::Unfinished(function.def_id().unwrap_or(0)));
+        let message = format!("the function %{} is unfinished", function.def_id().unwrap_or(0));
+        return Err(Error::new(ErrorKind::Usage, message)
+            .with_help("end each block, and then call `end_function`"));
     }
     // SPIR-V wants them first, but a body can only declare its own after the boundary's loads.
     if let Some(first) = function.blocks.first_mut() {
@@ -130,7 +137,10 @@ fn check_universal_limits(module: &dr::Module) -> Result<(), Error> {
         ("ids", module.header.as_ref().map_or(0, |header| header.bound as usize), 4_194_303),
     ];
     match counts.into_iter().find(|(_, count, most)| count > most) {
-        Some((what, count, most)) => Err(Error::TooLarge { what, count, most }),
+        Some((what, count, most)) => {
+            let message = format!("the module has {count} {what}; SPIR-V allows {most}");
+            Err(Error::new(ErrorKind::Limit, message))
+        }
         None => Ok(()),
     }
 }

@@ -12,23 +12,19 @@ pub struct Kernel {
     pub id: Word,
     /// The label of its first block.
     pub entry_block: Word,
-    /// One for each argument.
-    pub arguments: Vec<Argument>,
     /// One for each workgroup attribution.
     pub workgroup: Vec<Memory>,
     /// One for each private attribution.
     pub private: Vec<Memory>,
     /// What was dropped or changed.
     pub warnings: Vec<Warning>,
+    pub(super) arguments: Vec<Argument>,
 }
 
 /// An argument as the body sees it, which is the same on both ABIs.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Argument {
-    /// Anything but a memref, already loaded.
+pub(super) enum Argument {
     Value(Value),
-    /// A memref.
     Memory(Memory),
 }
 
@@ -77,7 +73,7 @@ pub(super) enum Pointee {
 }
 
 impl Kernel {
-    /// The argument at this position, unless it is a memref.
+    /// The argument at this position, already loaded, unless it is a memref.
     pub fn value(&self, position: usize) -> Option<Value> {
         if let Argument::Value(value) = self.arguments.get(position)? { Some(*value) } else { None }
     }

@@ -5,10 +5,10 @@ use spirv_target_attr::StorageClass;
 use super::plan::Plan;
 use super::shape::{Rules, offsets};
 use crate::manifest::{Argument, Descriptor, DescriptorType, Kernel, Place};
-use crate::{Refusal, Role};
+use crate::{Error, Role};
 
 impl Plan<'_> {
-    pub(super) fn manifest(&self) -> Result<Kernel, Refusal> {
+    pub(super) fn manifest(&self) -> Result<Kernel, Error> {
         let (function, options) = (self.boundary.function, &self.boundary.options);
         let mut kernel = self.boundary.manifest()?;
         kernel.block_size = self.block_size;

@@ -30,7 +30,6 @@
 
 mod body;
 mod emit;
-mod error;
 mod features;
 mod finish;
 mod globals;
@@ -51,13 +50,13 @@ use spirv_target_attr::verdict::Need;
 use spirv_target_attr::{Capability, TargetEnv};
 
 pub use self::body::Coordinate;
-pub use self::error::Error;
 use self::features::Features;
 use self::globals::Globals;
-pub use self::ids::{Argument, Kernel, Memory, Value};
+pub use self::ids::{Kernel, Memory, Value};
 use self::plan::Plan;
+use crate::fault::Fault;
 use crate::manifest::{self, Manifest};
-use crate::{Backend, ErrorKind, Function, Options, Part, Refusal, lower};
+use crate::{Backend, Error, ErrorKind, Function, Options, Refusal, lower};
 
 /// A module under construction. It dereferences to rspirv's [`Builder`].
 pub struct Module<'cx> {
@@ -91,12 +90,18 @@ impl<'cx> Module<'cx> {
             Backend::OpenCl => [Capability::Kernel, Capability::Addresses]
                 .map(|capability| Need::capability(capability, "OpenCL's ABI"))
                 .into(),
-            backend => return Err(Error::Backend(backend)),
+            backend => {
+                let message = format!("SPIR-V is written for vulkan or opencl, not for {backend}");
+                return Err(Error::new(ErrorKind::Usage, message));
+            }
         };
         match options.index_width {
             32 => {}
             64 => needs.push(Need::capability(Capability::Int64, "a 64-bit index")),
-            bits => return Err(Error::IndexWidth(bits)),
+            bits => {
+                let message = format!("SPIR-V takes a 32- or 64-bit index, not a {bits}-bit one");
+                return Err(Error::new(ErrorKind::Unsupported, message));
+            }
         }
         let mut module = Self {
             builder: Builder::new(),
@@ -119,17 +124,19 @@ impl<'cx> Module<'cx> {
     /// End the body as any other, with `ret` and `end_function`. A refusal leaves the module as it
     /// was.
     pub fn begin_kernel(&mut self, function: &Function) -> Result<Kernel, Refusal> {
-        let refuse = |kind| Refusal::new(function, Part::Function, kind);
+        let refuse = |fault| Refusal::of(function, fault);
         if self.builder.selected_function().is_some() || self.builder.selected_block().is_some() {
             let reason = "cannot begin before the function above it has ended";
-            return Err(refuse(ErrorKind::Unsupported(reason.to_owned())));
+            return Err(refuse(Fault::Usage(reason.to_owned())));
         }
         if self.names.contains(&function.name) {
-            return Err(refuse(ErrorKind::DuplicateSymbol(function.name.clone())));
+            return Err(refuse(Fault::DuplicateSymbol(function.name.clone())));
         }
         let boundary = lower(function, &self.options, self.env)?;
         let plan = Plan::of(&boundary, self.env)?;
-        let entry = plan.manifest()?;
+        let entry = plan
+            .manifest()
+            .map_err(|error| Refusal::new(function, vec![error], plan.warnings.clone()))?;
         self.features.add(&plan.needs, self.env);
         let kernel = self.emit(plan).expect("no function is open, so the builder takes a new one");
         self.names.insert(function.name.clone());
@@ -146,7 +153,7 @@ impl<'cx> Module<'cx> {
         let needs = Vec::from_iter(needs);
         let unmet = features::unmet(&needs, self.env);
         if !unmet.is_empty() {
-            return Err(Error::Unmet(unmet));
+            return Err(Error::unmet(None, unmet));
         }
         self.features.add(&needs, self.env);
         Ok(())

@@ -11,13 +11,14 @@ use spirv_target_attr::{Capability, Extension, ScalarType, StorageClass, TargetE
 
 use super::features;
 use super::shape::{MAX_STRUCT_MEMBERS, Rules, Shape, offsets};
+use crate::fault::Fault;
 use crate::lowering::buffers::Extents;
 use crate::lowering::sizes::EXACT_BLOCK_SIZES;
 use crate::manifest::ParameterBlock;
+use crate::warning::DropReason;
 use crate::{
-    Argument, Attribute, AttributeValue, Attribution, Backend, Binding, Boundary, Buffer,
-    DropReason, Error, ErrorKind, MemRef, MemorySpace, Part, Refusal, Role, Type, Warning,
-    WarningKind,
+    Argument, Attribute, AttributeValue, Attribution, Backend, Binding, Boundary, Buffer, Error,
+    MemRef, MemorySpace, Part, Refusal, Role, Type, Warning, WarningKind,
 };
 
 /// The least `maxPushConstantsSize` that Vulkan allows. A `TargetEnv` does not state the real one.
@@ -81,8 +82,8 @@ impl<'a> Plan<'a> {
     pub(super) fn of(boundary: &'a Boundary<'a>, env: TargetEnv<'_>) -> Result<Self, Refusal> {
         let function = boundary.function;
         if !function.is_kernel {
-            let kind = unsupported("is not a kernel; write device functions with the builder");
-            return Err(Refusal::new(function, Part::Function, kind));
+            let reason = "is not a kernel; write device functions with the builder";
+            return Err(Refusal::of(function, Fault::Usage(reason.to_owned())));
         }
         let mut plan = Self {
             boundary,
@@ -115,16 +116,12 @@ impl<'a> Plan<'a> {
         plan.or_refuse(Part::Function, placed);
 
         for finding in features::unmet(&plan.needs, env) {
-            plan.refuse(plan.need_parts[finding.index], ErrorKind::Unmet(Box::new(finding)));
+            plan.errors.push(Error::unmet(Some(plan.need_parts[finding.index]), vec![finding]));
         }
         if plan.errors.is_empty() {
             return Ok(plan);
         }
-        Err(Refusal {
-            function: function.name.clone(),
-            errors: plan.errors,
-            warnings: plan.warnings,
-        })
+        Err(Refusal::new(function, plan.errors, plan.warnings))
     }
 
     pub(super) fn is_vulkan(&self) -> bool {
@@ -146,7 +143,9 @@ impl<'a> Plan<'a> {
         }
         if self.is_vulkan() && self.block_size.is_none() {
             self.block_size = Some([1; 3]);
-            self.warnings.push(Warning::new(function, Part::Function, WarningKind::NoBlockSize));
+            let predicate = "states no block size, and Vulkan needs one; it gets 1 x 1 x 1";
+            let kind = WarningKind::NoBlockSize;
+            self.warnings.push(Warning::new(function, Part::Function, kind, predicate));
         }
         if self.is_vulkan() && self.boundary.options.workgroup_attributions_as_arguments {
             for index in 0..function.workgroup.len() {
@@ -173,7 +172,7 @@ impl<'a> Plan<'a> {
         }
     }
 
-    fn plan_argument(&mut self, index: usize, argument: &Argument) -> Result<Passed, ErrorKind> {
+    fn plan_argument(&mut self, index: usize, argument: &Argument) -> Result<Passed, Fault> {
         let (part, boundary) = (Part::Argument(index), self.boundary);
         self.check_name(part, &argument.name);
         let memref = argument.ty.as_memref();
@@ -194,7 +193,7 @@ impl<'a> Plan<'a> {
         if self.is_vulkan() {
             let bytes = passed.shape.stride(passed.rules());
             if bytes.saturating_mul(passed.length.unwrap_or(1).max(1)) > u32::MAX.into() {
-                return Err(ErrorKind::TooLarge);
+                return Err(Fault::TooLarge);
             }
             // The storage capabilities allow loading scalars and vectors, but nothing larger.
             if memref.is_none() && passed.shape.is_aggregate() {
@@ -224,7 +223,7 @@ impl<'a> Plan<'a> {
         Ok(passed)
     }
 
-    fn class(&self, argument: &Argument) -> Result<StorageClass, ErrorKind> {
+    fn class(&self, argument: &Argument) -> Result<StorageClass, Fault> {
         use StorageClass as C;
         let options = &self.boundary.options;
         let asked = argument.interface_var_abi.and_then(|abi| abi.storage_class);
@@ -265,7 +264,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Passes each `?` of a memref, and returns the length of one that has none.
-    fn plan_extents(&mut self, index: usize, memref: &MemRef) -> Result<Option<u64>, ErrorKind> {
+    fn plan_extents(&mut self, index: usize, memref: &MemRef) -> Result<Option<u64>, Fault> {
         let width = self.boundary.options.index_width;
         if memref.is_static() {
             return Ok(Some(Extents::of(memref, width)?.addressed));
@@ -277,7 +276,7 @@ impl<'a> Plan<'a> {
         let has_overflowed = memref.layout.is_none()
             && layout.strides.iter().rev().take(static_tail + 1).any(Option::is_none);
         if has_overflowed || known.into_iter().any(|&it| !(-bound..bound).contains(&it.into())) {
-            return Err(ErrorKind::IndexOverflow(width));
+            return Err(Fault::IndexOverflow(width));
         }
         let sizes = memref.shape.iter().enumerate().map(|(axis, it)| (Role::Size(axis), it));
         // Row-major strides follow from the sizes.
@@ -330,19 +329,19 @@ impl<'a> Plan<'a> {
             let part = part_at(index);
             self.check_name(part, &attribution.name);
             if buffer.bytes.max(buffer.explicit_alignment.unwrap_or(0)) > u32::MAX.into() {
-                self.refuse(part, ErrorKind::TooLarge);
+                self.refuse(part, Fault::TooLarge);
             }
             if self.is_vulkan() && buffer.explicit_alignment.is_some() {
                 self.drop_attribute(part, "llvm.align");
             }
-            let memref = attribution.ty.as_memref().ok_or(ErrorKind::NotAMemRef);
+            let memref = attribution.ty.as_memref().ok_or(Fault::NotAMemRef);
             let shape = memref.and_then(|memref| self.shape(part, &memref.element));
             shapes.extend(self.or_refuse(part, shape));
         }
         shapes
     }
 
-    fn place_extras(&mut self) -> Result<(), ErrorKind> {
+    fn place_extras(&mut self) -> Result<(), Fault> {
         let count = self.extras.len();
         let too_many = |count, most, what| {
             Err(unsupported(format!("needs {count} {what}; SPIR-V allows {most}")))
@@ -377,7 +376,7 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
-    fn shape(&mut self, part: Part, ty: &Type) -> Result<Shape, ErrorKind> {
+    fn shape(&mut self, part: Part, ty: &Type) -> Result<Shape, Fault> {
         let shape = Shape::of(ty, &self.boundary.options)?;
         if !self.is_vulkan() {
             // This adds the byte that stands for an `i1`, and long vectors, to the kernel's needs.
@@ -416,12 +415,12 @@ impl<'a> Plan<'a> {
         self.needs.push(need);
     }
 
-    fn refuse(&mut self, part: Part, kind: ErrorKind) {
-        self.errors.push(Error::new(self.boundary.function, part, kind));
+    fn refuse(&mut self, part: Part, fault: Fault) {
+        self.errors.push(Error::of(self.boundary.function, part, fault));
     }
 
-    fn or_refuse<T>(&mut self, part: Part, result: Result<T, ErrorKind>) -> Option<T> {
-        result.map_err(|kind| self.refuse(part, kind)).ok()
+    fn or_refuse<T>(&mut self, part: Part, result: Result<T, Fault>) -> Option<T> {
+        result.map_err(|fault| self.refuse(part, fault)).ok()
     }
 
     fn drop_attribute(&mut self, part: Part, name: &str) {
@@ -439,6 +438,6 @@ pub(super) fn is_boolean(argument: &Argument) -> bool {
     argument.ty == Type::Scalar(ScalarType::I1)
 }
 
-fn unsupported(reason: impl Into<String>) -> ErrorKind {
-    ErrorKind::Unsupported(reason.into())
+fn unsupported(reason: impl Into<String>) -> Fault {
+    Fault::Unsupported(reason.into())
 }

@@ -2,7 +2,8 @@
 
 use spirv_target_attr::{Capability, ScalarType};
 
-use crate::{Backend, ErrorKind, LlvmType, Options, Type};
+use crate::fault::Fault;
+use crate::{Backend, LlvmType, Options, Type};
 
 /// One of SPIR-V's universal limits.
 pub(super) const MAX_STRUCT_MEMBERS: usize = 16383;
@@ -27,7 +28,7 @@ pub(super) enum Rules {
 
 impl Shape {
     /// The type must have been lowered, which bounds its depth.
-    pub(super) fn of(ty: &Type, options: &Options) -> Result<Self, ErrorKind> {
+    pub(super) fn of(ty: &Type, options: &Options) -> Result<Self, Fault> {
         match ty {
             Type::Scalar(scalar) => Self::scalar(*scalar, options).ok_or_else(|| lacking(scalar)),
             Type::Vector(_, ScalarType::I1) => Err(lacking("a vector of i1 in memory")),
@@ -105,7 +106,7 @@ impl Shape {
         round_up(self.size(rules), rules.raise(self.alignment(rules)))
     }
 
-    fn of_llvm(ty: &LlvmType, options: &Options) -> Result<Self, ErrorKind> {
+    fn of_llvm(ty: &LlvmType, options: &Options) -> Result<Self, Fault> {
         match ty {
             LlvmType::Integer(bits) => Self::integer(*bits, options).ok_or_else(|| lacking(ty)),
             LlvmType::Float(float) => Self::of(&Type::Scalar(*float), options),
@@ -123,7 +124,7 @@ impl Shape {
                 fields.collect::<Result<_, _>>().map(Self::Struct)
             }
             LlvmType::Pointer(_) => Err(lacking("an untyped pointer")),
-            LlvmType::Opaque(_) => Err(ErrorKind::OpaqueType),
+            LlvmType::Opaque(_) => Err(Fault::OpaqueType),
             LlvmType::PackedStruct(_) => Err(lacking("a packed struct")),
             _ => Err(lacking(ty.mlir())),
         }
@@ -138,7 +139,7 @@ impl Shape {
         }
     }
 
-    fn vector(self, lanes: u32, options: &Options) -> Result<Self, ErrorKind> {
+    fn vector(self, lanes: u32, options: &Options) -> Result<Self, Fault> {
         match (lanes, options.backend) {
             (1, _) => Ok(self),
             (2..=4, _) | (8 | 16, Backend::OpenCl) => Ok(Self::Vector(lanes, Box::new(self))),
@@ -168,6 +169,6 @@ fn round_up(bytes: u64, alignment: u64) -> u64 {
     bytes.checked_next_multiple_of(alignment).unwrap_or(u64::MAX)
 }
 
-fn lacking(what: impl std::fmt::Display) -> ErrorKind {
-    ErrorKind::Unsupported(format!("uses {what}, which this SPIR-V ABI has no type for"))
+fn lacking(what: impl std::fmt::Display) -> Fault {
+    Fault::Unsupported(format!("uses {what}, which this SPIR-V ABI has no type for"))
 }

@@ -23,7 +23,7 @@ fn messages(
 ) -> Vec<String> {
     let errors = lower(function, &backend.into(), target).err().map(|refusal| {
         assert!(refusal.is_misfit());
-        refusal.errors
+        refusal.errors().to_vec()
     });
     errors.iter().flatten().map(ToString::to_string).collect()
 }
@@ -194,14 +194,10 @@ fn needs_stand_without_a_target() {
 }
 
 #[test]
-fn a_survey_places_each_need_even_beside_an_error() {
-    let function = Function::kernel("k")
-        .with_argument("count", S::I32)
-        .with_argument("scale", S::F64)
-        .with_block_size([64, 0, 1]);
-    let survey = function.survey(&Options::vulkan());
-    let parts = Vec::from_iter(survey.needs.iter().map(|(part, _)| *part));
-    assert_eq!(parts, [Part::BlockSize, Part::BlockSize, Part::BlockSize, Part::Argument(1)]);
-    assert_eq!(survey.needs[3].1.any_of, [Requirement::Capability(Capability::Float64)]);
-    assert_eq!(survey.errors, function.needs(&Options::vulkan()).unwrap_err().errors);
+fn an_unmet_need_comes_with_its_figures() {
+    let function = Function::kernel("k").with_argument("n", S::I32).with_argument("scale", S::F64);
+    let refusal = lower(&function, &Options::vulkan(), env("Shader", "")).unwrap_err();
+    let [error] = refusal.errors() else { panic!("{refusal}") };
+    assert_eq!((error.kind(), error.part()), (ErrorKind::Unmet, Some(Part::Argument(1))));
+    assert_eq!(error.findings()[0].need.any_of, [Requirement::Capability(Capability::Float64)]);
 }

@@ -6,10 +6,10 @@ use std::process::Command;
 use fastrand::Rng;
 use spirv_target_amdgpu::Subtarget;
 use spirv_target_attr::ScalarType as S;
-use spirv_target_lower::llvm::{Module, Names, Value};
+use spirv_target_lower::llvm::{Module, Names};
 use spirv_target_lower::manifest::{Kernel, Place};
 use spirv_target_lower::*;
-use spirv_target_tests::{run, stdout_of};
+use spirv_target_tests::{run, seed, stdout_of};
 
 fn element(rng: &mut Rng, backend: Backend) -> Type {
     let scalar =
@@ -72,10 +72,10 @@ fn kernel(rng: &mut Rng, name: String, options: &Options) -> Function {
 }
 
 /// Passes a byte through every buffer, and reads every memref by its offset and strides.
-fn body(names: &Names) -> String {
-    let [.., Value::Plain(at), Value::MemRef(out)] = &names.arguments[..] else { panic!() };
+fn body(names: &Names, arguments: usize) -> String {
+    let (at, out) = (names.value(arguments - 2).unwrap(), names.memory(arguments - 1).unwrap());
     let mut text = String::new();
-    let memrefs = names.arguments.iter().filter_map(Value::as_memref);
+    let memrefs = (0..arguments).filter_map(|position| names.memory(position));
     for (n, view) in memrefs.chain(&names.workgroup).chain(&names.private).enumerate() {
         let (ty, index) = (&view.pointer.ty, &at.ty);
         let stride = view.strides.first().map_or("1", |stride| &stride.name);
@@ -91,9 +91,7 @@ fn body(names: &Names) -> String {
 
 /// A module of fresh kernels, and their manifests.
 fn module(options: &Options, target: Target<'_>, count: usize) -> (String, Vec<Kernel>) {
-    let seed = std::env::var("SEED").map_or_else(|_| fastrand::u64(..), |s| s.parse().unwrap());
-    println!("SEED={seed}");
-    let (mut rng, mut module) = (Rng::with_seed(seed), Module::new());
+    let (mut rng, mut module) = (Rng::with_seed(seed()), Module::new());
     let kernels = Vec::from_iter((0..count).map(|n| {
         let mut options = options.clone();
         options.bare_pointers = rng.bool();
@@ -106,7 +104,10 @@ fn module(options: &Options, target: Target<'_>, count: usize) -> (String, Vec<K
             function = function.with_subgroup_size(*size as i32);
         }
         let boundary = lower(&function, &options, target).unwrap();
-        assert_eq!(module.define(&boundary, body), Ok(vec![]));
+        assert_eq!(
+            module.define(&boundary, |names| body(names, function.arguments.len())),
+            Ok(vec![])
+        );
         boundary.manifest().unwrap()
     }));
     (module.to_string(), kernels)
@@ -121,7 +122,7 @@ fn figures(text: &str, key: &str) -> Vec<u64> {
 
 fn places(kernel: &Kernel) -> impl Iterator<Item = (u64, u64, u64)> {
     kernel.arguments.iter().map(|argument| match argument.place {
-        Place::Bytes { offset, size, alignment } => (offset, size, alignment),
+        Place::Bytes { offset, size, alignment, .. } => (offset, size, alignment),
         other => panic!("{other:?}"),
     })
 }

@@ -7,13 +7,15 @@ use spirv_target_lower::llvm::{Module, Names};
 use spirv_target_lower::*;
 use spirv_target_tests::stdout_of;
 
+use crate::LLVM_BACKENDS;
+
 const HOSTILE: &str = "a\"b\\c\n) { ret void } ; é";
 
 fn define(
     module: &mut Module,
     function: &Function,
     options: &Options,
-) -> Result<Vec<Warning>, Refusal> {
+) -> Result<Vec<Warning>, Error> {
     module.define(&lower(function, options, Target::NONE).unwrap(), |_| "  unreachable".into())
 }
 
@@ -71,7 +73,7 @@ fn helper() -> Function {
 fn a_kernel_on_each_back_end() {
     let parameter = "ptr addrspace(1) noalias captures(none) align 16 dereferenceable(64) %arg0.p";
     let node = "!reqd_work_group_size !{i32 8, i32 4, i32 2}";
-    let [rocdl, nvvm, spv] = Backend::LLVM.map(|backend| ir(&kernel(), &backend.into()));
+    let [rocdl, nvvm, spv] = LLVM_BACKENDS.map(|backend| ir(&kernel(), &backend.into()));
     assert_eq!(
         rocdl,
         format!(
@@ -104,7 +106,7 @@ fn an_entry_point_abi_reaches_the_ir() {
     assert!(rocdl.contains("\"+wavefrontsize64\" !reqd_work_group_size !{i32 64,"), "{rocdl}");
     assert!(ir(&function, &Options::llvm_spv()).contains("!intel_reqd_sub_group_size !{i32 64}"));
     let warnings = define(&mut Module::new(), &function, &Options::nvvm()).unwrap();
-    assert_eq!(warnings[0].part, Part::EntryPointAbi);
+    assert_eq!(warnings[0].part(), Part::EntryPointAbi);
 }
 
 #[test]
@@ -114,7 +116,7 @@ fn the_body_is_given_parameters_or_constants() {
         (Function::kernel("k").with_argument("m", memref), Options::nvvm());
     let pieces = |options: &Options| {
         let names = names(&function, options);
-        let view = names.arguments[0].as_memref().unwrap();
+        let view = names.memory(0).unwrap();
         assert_eq!(view.element.to_string(), "half");
         [&view.pointer, &view.offset, &view.sizes[1], &view.strides[0]].map(ToString::to_string)
     };
@@ -142,7 +144,7 @@ fn hostile_names_are_quoted() {
 fn what_ir_cannot_say_draws_one_warning() {
     let mut module = Module::new();
     let warnings = define(&mut module, &helper(), &Options::nvvm()).unwrap();
-    let parts = Vec::from_iter(warnings.iter().map(|warning| warning.part));
+    let parts = Vec::from_iter(warnings.iter().map(|warning| warning.part()));
     assert_eq!(parts, [Part::Result(0), Part::Argument(1), Part::Function]);
     assert!(module.to_string().contains("define noundef i64 @\"1st\"(i64 returned %arg0.a, ptr %"));
 }
@@ -152,14 +154,13 @@ fn a_refused_function_leaves_the_module_as_it_was() {
     let mut module = Module::new();
     define(&mut module, &Function::device("__wg_k_0"), &Options::nvvm()).unwrap();
     let before = module.to_string();
-    let mut refused = |function, backend: Backend| {
-        define(&mut module, &function, &backend.into()).unwrap_err().errors.remove(0)
-    };
+    let mut refused =
+        |function, backend: Backend| define(&mut module, &function, &backend.into()).unwrap_err();
     let clash = refused(kernel(), Backend::Nvvm);
-    let symbol = ErrorKind::DuplicateSymbol("__wg_k_0".into());
-    assert_eq!((clash.part, clash.kind), (Part::Workgroup(0), symbol));
+    assert_eq!(clash.part(), Some(Part::Workgroup(0)));
+    assert!(clash.message().ends_with("`__wg_k_0`, which is already defined"), "{clash}");
     let opaque = Function::kernel("f").with_argument("a", LlvmType::Opaque("!llvm.token".into()));
-    assert_eq!(refused(opaque, Backend::Nvvm).kind, ErrorKind::OpaqueType);
+    assert!(refused(opaque, Backend::Nvvm).message().ends_with("layout is not known"));
     for (name, backend, words) in [
         ("f", Backend::Rocdl, "the module is for nvptx64"),
         ("f", Backend::Vulkan, "not for LLVM"),
@@ -175,7 +176,7 @@ fn a_refused_function_leaves_the_module_as_it_was() {
 #[test]
 #[ignore = "needs opt-22"]
 fn llvm_verifies_hostile_names_and_every_attribute() {
-    for backend in Backend::LLVM {
+    for backend in LLVM_BACKENDS {
         let mut module = Module::new();
         for function in [kernel(), hostile(), helper()] {
             define(&mut module, &function, &backend.into()).unwrap();

@@ -3,6 +3,8 @@
 use spirv_target_attr::{InterfaceVarAbiKey, ScalarType as S};
 use spirv_target_lower::*;
 
+use crate::LLVM_BACKENDS;
+
 fn lowered<'f>(function: &'f Function, options: &Options) -> Boundary<'f> {
     lower(function, options, Target::NONE).unwrap()
 }
@@ -119,7 +121,7 @@ fn the_index_width_the_address_spaces_and_bare_pointers() {
 #[test]
 fn the_presets() {
     let sum = sum();
-    let [rocdl, nvvm, spv] = Backend::LLVM.map(|backend| lowered(&sum, &backend.into()));
+    let [rocdl, nvvm, spv] = LLVM_BACKENDS.map(|backend| lowered(&sum, &backend.into()));
     assert_eq!(
         names(&rocdl.attributes).join(" "),
         "gpu.kernel rocdl.kernel gpu.known_block_size rocdl.reqd_work_group_size \
@@ -213,18 +215,22 @@ fn attributes_go_to_the_pieces_that_they_suit() {
 fn no_argument_attribute_is_dropped_silently() {
     let byval = Attribute::new("llvm.byval", AttributeValue::Verbatim("i64".into()));
     for (attribute, ty, reason) in [
-        (byval, Type::pointer(0), DropReason::ChangesPassing),
-        (Attribute::unit("llvm.signext"), S::I8.into(), DropReason::ChangesPassing),
-        (Attribute::unit("app.role"), S::I8.into(), DropReason::NoPlace),
-        (Attribute::READ_ONLY, S::I8.into(), DropReason::NotAPointer),
+        (byval, Type::pointer(0), "how the argument is passed"),
+        (Attribute::unit("llvm.signext"), S::I8.into(), "how the argument is passed"),
+        (Attribute::unit("app.role"), S::I8.into(), "no place for it"),
+        (Attribute::READ_ONLY, S::I8.into(), "only to pointers"),
     ] {
         let name = attribute.name.to_string();
         let argument = Argument::new("p", ty).with_attribute(attribute);
         let function = Function::kernel("k").with_arguments([argument]);
-        for backend in Backend::LLVM {
+        for backend in LLVM_BACKENDS {
             let warnings = lowered(&function, &backend.into()).warnings;
-            let expected = WarningKind::DroppedAttribute { name: name.clone(), reason };
-            assert_eq!((warnings[0].part, &warnings[0].kind), (Part::Argument(0), &expected));
+            let (warning, said) = (&warnings[0], warnings[0].to_string());
+            assert_eq!(
+                (warning.part(), warning.kind()),
+                (Part::Argument(0), WarningKind::DroppedAttribute)
+            );
+            assert!(said.contains(&format!("loses `{name}`")) && said.ends_with(reason), "{said}");
         }
     }
 }
@@ -240,11 +246,10 @@ fn vulkan_binds_arguments_in_order_or_as_they_ask() {
         let place = |it: &Parameter| it.binding.map(|it| (it.set, it.binding)).unwrap();
         lower(&function, &Options::vulkan(), Target::NONE)
             .map(|boundary| Vec::from_iter(boundary.parameters.iter().map(place)))
-            .map_err(|refusal| refusal.errors[0].kind.clone())
+            .map_err(|refusal| refusal.errors()[0].message().to_owned())
     };
     assert_eq!(bindings([None, None]), Ok(vec![(0, 0), (0, 1)]));
     assert_eq!(bindings([Some((2, 5)), Some((0, 5))]), Ok(vec![(2, 5), (0, 5)]));
-    assert_eq!(bindings([Some((2, 5)), None]), Err(ErrorKind::MissingBinding));
-    let twice = ErrorKind::DuplicateBinding(Binding { set: 2, binding: 5 });
-    assert_eq!(bindings([Some((2, 5)); 2]), Err(twice));
+    assert!(bindings([Some((2, 5)), None]).unwrap_err().contains("no `spirv.interface_var_abi`"));
+    assert!(bindings([Some((2, 5)); 2]).unwrap_err().contains("set 2 and binding 5"));
 }

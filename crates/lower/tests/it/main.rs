@@ -8,3 +8,7 @@ mod manifest;
 mod mlir;
 mod refusals;
 mod spirv;
+
+use spirv_target_lower::Backend;
+
+const LLVM_BACKENDS: [Backend; 3] = [Backend::Rocdl, Backend::Nvvm, Backend::LlvmSpv];

@@ -2,7 +2,7 @@
 
 use spirv_target_amdgpu::Subtarget;
 use spirv_target_attr::ScalarType as S;
-use spirv_target_lower::manifest::{Manifest, Place, ReadError};
+use spirv_target_lower::manifest::{Manifest, Place};
 use spirv_target_lower::*;
 
 /// This file is never rewritten: manifests that users have saved must keep loading.
@@ -36,7 +36,10 @@ fn the_figures_of_an_amd_kernel() {
     let [amd, opencl, vulkan] = &manifest.kernels[..] else { panic!() };
     let figures = amd.amdgpu.as_ref().unwrap();
     assert_eq!((figures.kernarg_size, figures.occupancy_bound), (304, 2));
-    assert_eq!(amd.arguments[1].place, Place::Bytes { offset: 8, size: 8, alignment: 8 });
+    assert!(matches!(
+        amd.arguments[1].place,
+        Place::Bytes { offset: 8, size: 8, alignment: 8, .. }
+    ));
     assert_eq!((opencl.arguments[6].role, &opencl.amdgpu), (Role::Workgroup, &None));
     assert_eq!(vulkan.arguments[1].place, Place::Binding(Binding { set: 0, binding: 1 }));
 }
@@ -46,19 +49,19 @@ fn new_keys_are_passed_over_and_new_versions_are_not() {
     let extended = VERSION_1.replace("\"name\"", "\"colour\": 1, \"name\"");
     assert_eq!(Manifest::from_json(&extended).unwrap(), sample());
     let later = Manifest::from_json(r#"{"formatVersion": 2, "launches": []}"#);
-    assert!(matches!(later, Err(ReadError::Version(2))));
-    assert!(matches!(Manifest::from_json(&VERSION_1[..200]), Err(ReadError::Malformed(_))));
+    assert_eq!(later.unwrap_err().kind(), ErrorKind::Unsupported);
+    assert_eq!(Manifest::from_json(&VERSION_1[..200]).unwrap_err().kind(), ErrorKind::Syntax);
 }
 
 #[test]
 fn what_cannot_be_launched_has_no_manifest() {
     let kind = |function: Function| {
         let boundary = lower(&function, &Options::nvvm(), Target::NONE).unwrap();
-        boundary.manifest().unwrap_err().errors.remove(0).kind
+        boundary.manifest().unwrap_err().kind()
     };
     let taking = |ty| kind(Function::kernel("k").with_argument("a", ty));
-    assert!(matches!(kind(Function::device("f")), ErrorKind::Unsupported(_)));
-    assert_eq!(taking(LlvmType::Opaque("!llvm.token".into())), ErrorKind::OpaqueType);
+    assert_eq!(kind(Function::device("f")), ErrorKind::Usage);
+    assert_eq!(taking(LlvmType::Opaque("!llvm.token".into())), ErrorKind::Unsupported);
     let vast = LlvmType::Array(u64::MAX, Box::new(LlvmType::Integer(64)));
-    assert_eq!(taking(vast), ErrorKind::TooLarge);
+    assert_eq!(taking(vast), ErrorKind::Size);
 }

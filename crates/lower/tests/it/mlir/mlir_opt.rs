@@ -10,6 +10,7 @@ use spirv_target_lower::{Backend, Options};
 use spirv_target_tests::{run, shared, stdout_of};
 
 use super::{AWKWARD, lower, try_lower};
+use crate::LLVM_BACKENDS;
 
 /// MLIR refuses these under bare pointers.
 const NOT_STATIC: [&str; 6] =
@@ -43,7 +44,7 @@ fn each_awkward_kernel_matches() {
 fn bare_pointers_and_both_index_widths_match() {
     let kernels = as_modules();
     let mut settings = Vec::new();
-    for backend in Backend::LLVM {
+    for backend in LLVM_BACKENDS {
         for (bare_pointers, bits) in [(false, 32), (false, 64), (true, 32), (true, 64)] {
             settings.push(Setting { backend, bare_pointers, index_width: Some(bits) });
         }
@@ -147,7 +148,7 @@ impl Setting {
 }
 
 fn defaults() -> [Setting; 3] {
-    Backend::LLVM.map(|backend| Setting { backend, bare_pointers: false, index_width: None })
+    LLVM_BACKENDS.map(|backend| Setting { backend, bare_pointers: false, index_width: None })
 }
 
 fn mlir_accepts(name: &str, setting: Setting) -> bool {

@@ -5,8 +5,8 @@ mod reading;
 mod rewriting;
 
 use spirv_target_attr::Context;
-use spirv_target_lower::Options;
-use spirv_target_lower::mlir::{self, Error, Request};
+use spirv_target_lower::mlir::{self, Request};
+use spirv_target_lower::{Error, Options};
 
 /// Kernels that are written to be awkward.
 const AWKWARD: [(&str, &str); 7] = [
@@ -27,7 +27,9 @@ fn in_module(functions: &str) -> String {
 fn try_lower(text: &str, request: &Request<'_>) -> Result<String, Vec<Error>> {
     let cx = Context::new();
     let file = mlir::read(&cx, text).map_err(|error| vec![error])?;
-    file.lower(request).map(|lowered| lowered.text.to_string()).map_err(|failure| failure.errors)
+    file.lower(request)
+        .map(|lowered| lowered.text.to_string())
+        .map_err(|refusal| refusal.errors().to_vec())
 }
 
 #[track_caller]

@@ -1,9 +1,11 @@
 //! Descriptions, places and errors.
 
-use spirv_target_attr::{Context, InterfaceVarAbiKey, ScalarType, StorageClass};
-use spirv_target_lower::mlir::{self, ErrorKind, Request};
+use spirv_target_attr::verdict::Requirement;
+use spirv_target_attr::{Capability, Context, InterfaceVarAbiKey, ScalarType, StorageClass};
+use spirv_target_lower::mlir::{self, Request};
 use spirv_target_lower::{
-    Argument, Attribute, Attribution, Function, MemRef, MemorySpace, Options, Part, Strided, Type,
+    Argument, Attribute, Attribution, Backend, ErrorKind, Function, MemRef, MemorySpace, Options,
+    Part, Strided, Type,
 };
 
 use super::{AWKWARD, in_module, try_lower};
@@ -46,7 +48,7 @@ fn both_forms_give_one_description_with_places() {
         let file = mlir::read(&cx, &text).unwrap();
         let [function] = file.functions() else { panic!("{file:?}") };
         assert_eq!(function.function, expected);
-        assert_eq!((&text[function.span()], file.module_of(function)), (form, Some("m")));
+        assert_eq!((&text[function.span()], function.module()), (form, Some("m")));
         let at = |part| &text[function.span_of(part)];
         assert_eq!(at(Part::Argument(1)), "%m: memref<?x4xf32, 1>");
         assert_eq!(at(Part::WorkgroupMemory), "%w: memref<8xi8, #gpu.address_space<workgroup>>");
@@ -92,11 +94,32 @@ fn the_nearest_target_environment_is_in_force() {
     let file = mlir::read(&cx, &text).unwrap();
     let found = file.functions().iter().map(|function| {
         let limit = function.env.map(|env| env.limits().key().max_compute_workgroup_invocations);
-        (file.module_of(function).unwrap(), limit.unwrap_or(0))
+        (function.module().unwrap(), limit.unwrap_or(0))
     });
     let names = ["none", "outer", "own", "listed", "after", "last", "again"];
     assert_eq!(Vec::from_iter(found), Vec::from_iter(names.into_iter().zip([0, 1, 2, 3, 4, 5, 1])));
-    assert_eq!(&text[file.functions()[3].env_span().unwrap()], "#three");
+}
+
+#[test]
+fn each_need_has_its_place_even_beside_a_size_that_nothing_allows() {
+    let text = in_module(
+        "gpu.func @k(%count: i32, %scale: f64) kernel
+           attributes {known_block_size = array<i32: 64, 0, 1>} { gpu.return }
+         gpu.func @any(%m: memref<*xf32>) kernel { gpu.return }",
+    );
+    let cx = Context::new();
+    let file = mlir::read(&cx, &text).unwrap();
+    let needs = file.functions()[0].needs(Backend::Vulkan).unwrap();
+    let found =
+        Vec::from_iter(needs.iter().map(|(span, it)| (&text[span.clone()], &it.any_of[..])));
+    assert_eq!(found[0], ("known_block_size = array<i32: 64, 0, 1>", &[][..]));
+    assert_eq!(found[1], ("@k", &[Requirement::Capability(Capability::Shader)][..]));
+    assert_eq!(found[5..], [("%scale: f64", &[Requirement::Capability(Capability::Float64)][..])]);
+
+    let refusal = file.functions()[1].needs(Backend::Vulkan).unwrap_err();
+    let [error] = refusal.errors() else { panic!("{refusal}") };
+    assert_eq!(&text[error.span().unwrap()], "%m: memref<*xf32>");
+    assert!(error.message().starts_with("cannot lower `any` for vulkan: the argument `m`"));
 }
 
 /// The strides are those that `mlir-opt-22` puts in the descriptor of a bare pointer.
@@ -209,7 +232,7 @@ fn errors_name_their_cause_and_place() {
         let text = in_module(&function);
         let error = &try_lower(&text, &Request::new(Options::rocdl())).expect_err(&function)[0];
         assert!(error.message().contains(message), "{function}: {error}");
-        assert_eq!((&text[error.span()], error.is_misfit()), (place, false), "{function}");
+        assert_eq!((&text[error.span().unwrap()], error.is_misfit()), (place, false), "{function}");
     }
 }
 
@@ -230,7 +253,7 @@ fn input_past_a_limit_is_refused() {
         many("module {"),
     ] {
         let error = mlir::read(&Context::new(), &text).unwrap_err();
-        assert_eq!(error.kind(), &ErrorKind::Limit, "{error}");
+        assert_eq!(error.kind(), ErrorKind::Limit, "{error}");
     }
 }
 
@@ -238,11 +261,8 @@ fn input_past_a_limit_is_refused() {
 fn damaged_text_never_panics() {
     const PIECES: [&str; 14] =
         ["", "{", "}", "(", ")", "<", ">", "\"", "0", "?", "-", "é", "// ", "99999999999999999999"];
-    let mut state = 0x2545_f491_4f6c_dd1d_u64;
-    let mut below = |bound: usize| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (state >> 33) as usize % bound
-    };
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut below = |bound| rng.usize(..bound);
     let (mut lowered, mut refused) = (0, 0);
     for round in 0..2000 {
         let mut text = AWKWARD[round % AWKWARD.len()].1.to_owned();
@@ -254,7 +274,10 @@ fn damaged_text_never_panics() {
         match try_lower(&text, &Request::new(options)) {
             Ok(_) => lowered += 1,
             Err(errors) => {
-                assert!(errors.iter().all(|error| text.get(error.span()).is_some()), "{text}");
+                assert!(
+                    errors.iter().all(|error| text.get(error.span().unwrap()).is_some()),
+                    "{text}"
+                );
                 refused += 1;
             }
         }

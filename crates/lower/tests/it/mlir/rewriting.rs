@@ -2,8 +2,8 @@
 
 use spirv_target_amdgpu::Subtarget;
 use spirv_target_attr::Context;
-use spirv_target_lower::Options;
 use spirv_target_lower::mlir::{self, Request};
+use spirv_target_lower::{Error, Options};
 
 use super::{AWKWARD, in_module, lower, try_lower};
 
@@ -113,7 +113,7 @@ fn byval_is_not_lost_silently() {
     let file = mlir::read(&cx, &text).unwrap();
     for options in [Options::rocdl(), Options::nvvm(), Options::llvm_spv()] {
         let warnings = file.lower(&Request::new(options)).unwrap().warnings;
-        assert_eq!((warnings.len(), &text[warnings[0].span.clone()]), (1, "%p: !llvm.ptr"));
+        assert_eq!((warnings.len(), &text[warnings[0].span().unwrap()]), (1, "%p: !llvm.ptr"));
         assert!(warnings[0].to_string().starts_with("in `k`, the argument `p` loses `llvm.byval`"));
     }
 }
@@ -143,7 +143,10 @@ fn too_much_workgroup_memory_is_refused_with_each_share() {
     let request =
         Request::new(Options::rocdl()).with_target("gfx942".parse::<Subtarget>().unwrap());
     let errors = try_lower(&text, &request).unwrap_err();
-    assert_eq!((errors.len(), errors[0].is_misfit(), &text[errors[0].span()]), (1, true, buffers));
+    assert_eq!(
+        (errors.len(), errors[0].is_misfit(), &text[errors[0].span().unwrap()]),
+        (1, true, buffers)
+    );
     for fact in ["`big`", "66560", "allows 65536", "`a`", "`b`", "1024"] {
         assert!(errors[0].message().contains(fact), "no {fact} in {}", errors[0]);
     }
@@ -160,5 +163,5 @@ fn a_block_that_is_too_large_only_in_total_shows_the_product() {
           gpu.return } }";
     let errors = try_lower(text, &Request::new(Options::llvm_spv())).unwrap_err();
     let expected = "`k` does not fit: 16 x 16 x 2 = 512 invocations; this target allows 256";
-    assert_eq!(Vec::from_iter(errors.iter().map(mlir::Error::message)), [expected]);
+    assert_eq!(Vec::from_iter(errors.iter().map(Error::message)), [expected]);
 }

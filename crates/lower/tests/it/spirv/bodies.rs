@@ -6,8 +6,8 @@ use spirv_target_attr::verdict::{Need, Requirement};
 use spirv_target_attr::{Capability as C, Extension, ScalarType as S, TargetEnv, Version};
 use spirv_target_lower::spirv::rspirv::dr::Operand;
 use spirv_target_lower::spirv::rspirv::spirv::{self, FunctionControl, Op, StorageClass};
-use spirv_target_lower::spirv::{Binary, Error, Module};
-use spirv_target_lower::{MemRef, Options};
+use spirv_target_lower::spirv::{Binary, Module};
+use spirv_target_lower::{Error, ErrorKind, MemRef, Options};
 
 use super::{env, kernel, opencl, operands, use_everything, vulkan};
 
@@ -84,7 +84,8 @@ fn an_element_is_at_the_offset_plus_each_index_times_its_stride() {
         let indices = [2, 3, 5].map(|index| module.index(index));
         let memory = begun.memory(0).unwrap();
         module.element(memory, &indices).unwrap();
-        assert!(matches!(module.element(memory, &[]), Err(Error::Rank { rank: 3, indices: 0 })));
+        let error = module.element(memory, &[]).unwrap_err();
+        assert_eq!(error.message(), "a memref of rank 3 takes as many indices, not 0");
 
         let module = end(module).unwrap().module;
         let parameters = module.functions[0].parameters[1..].iter().map(|it| it.result_id);
@@ -118,8 +119,8 @@ fn a_body_can_require_more() {
     let mixed = [Need::capability(C::Float64, "a double"), Need::capability(C::Int64, "a long")];
     let error = module.require(mixed).unwrap_err();
     assert_eq!(error.to_string(), "a long needs the capability Int64, which this target lacks");
-    assert!(matches!(module.arithmetic_type(S::F16), Err(Error::Unmet(_))));
-    assert!(matches!(module.arithmetic_type(S::F128), Err(Error::Scalar(S::F128))));
+    assert_eq!(module.arithmetic_type(S::F16).unwrap_err().kind(), ErrorKind::Unmet);
+    assert_eq!(module.arithmetic_type(S::F128).unwrap_err().kind(), ErrorKind::Unsupported);
     module.capability(spirv::Capability::VulkanMemoryModel);
     module.capability(spirv::Capability::Shader);
 
@@ -155,11 +156,11 @@ fn an_unfinished_or_empty_module_is_an_error() {
     let mut open = begun(vulkan(&[]));
     let refusal = open.begin_kernel(&kernel("next")).unwrap_err();
     assert!(refusal.to_string().ends_with("before the function above it has ended"));
-    assert!(matches!(open.finish(), Err(Error::Unfinished(_))));
+    assert!(open.finish().unwrap_err().message().ends_with("is unfinished"));
 
     let mut no_return = begun(vulkan(&[]));
     no_return.end_function().unwrap();
-    assert!(matches!(no_return.finish(), Err(Error::Unfinished(_))));
+    assert!(no_return.finish().unwrap_err().message().ends_with("is unfinished"));
     let empty = Module::new(&Options::vulkan(), vulkan(&[])).unwrap();
-    assert!(matches!(empty.finish(), Err(Error::Empty)));
+    assert_eq!(empty.finish().unwrap_err().message(), "the module has no kernel");
 }

@@ -9,7 +9,7 @@ use spirv_target_attr::{
     Capability, Context, Extension, ResourceLimitsKey, TargetEnv, TargetEnvKey, Version,
 };
 use spirv_target_lower::spirv::rspirv::binary::Disassemble;
-use spirv_target_lower::spirv::{Argument, Binary, Coordinate, Kernel, Module};
+use spirv_target_lower::spirv::{Binary, Coordinate, Kernel, Module};
 use spirv_target_lower::{Function, Options, Refusal};
 
 fn env(
@@ -52,15 +52,11 @@ fn build(function: &Function, env: TargetEnv<'_>) -> Binary {
 /// Writes a body that loads from every memref, stores to each that it may, and uses every id.
 fn use_everything(module: &mut Module<'_>, kernel: &Kernel) {
     let [x, _, _] = module.coordinate(Coordinate::Global).unwrap();
-    let (mut values, mut memories) = (Vec::new(), Vec::new());
-    for argument in &kernel.arguments {
-        match argument {
-            Argument::Value(value) => values.push(value),
-            Argument::Memory(memory) => memories.push(memory),
-            _ => unreachable!(),
-        }
-    }
-    for memory in memories.into_iter().chain(&kernel.workgroup).chain(&kernel.private) {
+    let count =
+        (0..).take_while(|&at| kernel.value(at).is_some() || kernel.memory(at).is_some()).count();
+    let values = Vec::from_iter((0..count).filter_map(|position| kernel.value(position)));
+    let memories = (0..count).filter_map(|position| kernel.memory(position));
+    for memory in memories.chain(&kernel.workgroup).chain(&kernel.private) {
         let (index, one) = (module.index_type(), module.index(1));
         let last = memory.sizes.iter().map(|&size| module.i_sub(index, None, size, one).unwrap());
         let last = Vec::from_iter(last);

@@ -3,8 +3,8 @@
 use spirv_target_attr::{
     Capability as C, EntryPointAbiKey, ScalarType as S, StorageClass, TargetEnv, Version,
 };
-use spirv_target_lower::spirv::{Error, Module};
-use spirv_target_lower::{Attribution, Function, MemRef, MemorySpace, Options, Type};
+use spirv_target_lower::spirv::Module;
+use spirv_target_lower::{Attribution, ErrorKind, Function, MemRef, MemorySpace, Options, Type};
 
 use super::boundaries::bound;
 use super::{build, env, kernel, opencl, try_build, use_everything, vulkan};
@@ -131,12 +131,12 @@ fn the_options_must_suit_the_target() {
         error.to_string(),
         "Vulkan's ABI needs the capability Shader, which this target lacks"
     );
-    assert!(matches!(Module::new(&Options::nvvm(), vulkan(&[])), Err(Error::Backend(_))));
+    assert_eq!(Module::new(&Options::nvvm(), vulkan(&[])).unwrap_err().kind(), ErrorKind::Usage);
     let mut options = Options::vulkan();
     options.index_width = 16;
-    assert!(matches!(Module::new(&options, vulkan(&[])), Err(Error::IndexWidth(16))));
+    assert_eq!(Module::new(&options, vulkan(&[])).unwrap_err().kind(), ErrorKind::Unsupported);
     options.index_width = 64;
-    assert!(matches!(Module::new(&options, vulkan(&[])), Err(Error::Unmet(_))));
+    assert_eq!(Module::new(&options, vulkan(&[])).unwrap_err().kind(), ErrorKind::Unmet);
 }
 
 #[test]

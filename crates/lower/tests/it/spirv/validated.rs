@@ -140,9 +140,7 @@ fn narrow_and_wide_types_take_exactly_their_capabilities() {
 #[test]
 #[ignore = "needs spirv-val"]
 fn varied_signatures_are_valid_for_every_version_and_both_abis() {
-    let seed = std::env::var("SEED").map_or(2026, |seed| seed.parse().expect("SEED is a number"));
-    println!("SEED={seed}");
-    let rng = &mut Rng::with_seed(seed);
+    let rng = &mut Rng::with_seed(spirv_target_tests::seed());
     for (&version, is_vulkan) in Version::all().iter().flat_map(|it| [(it, true), (it, false)]) {
         for round in 0..6 {
             // Half of the targets have everything, and the rest a random part of it.
