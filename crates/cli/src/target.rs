@@ -43,7 +43,9 @@ pub(crate) fn read<'cx>(cx: &'cx Context, argument: &OsStr) -> Result<Target<'cx
     let (name, selector) =
         text.split_once('#').map_or((&*text, None), |(name, rest)| (name, Some(rest)));
     if name == "live" {
-        let devices = live::devices().map_err(|error| Diagnostic::error(error.to_string()))?;
+        let devices = live::devices().map_err(|error| {
+            error.help().into_iter().fold(Diagnostic::error(error.message()), Diagnostic::help)
+        })?;
         return select(cx, "live", devices, selector);
     }
     let resolver = Resolver::new(cx);
@@ -117,7 +119,7 @@ fn select<'cx>(
     let device = report::select(devices, selector).map_err(|error| {
         let choices =
             error.choices().iter().take(20).map(|(index, label)| format!("#{index} ({label})"));
-        Diagnostic::error(format!("{name}: {}", error.message()))
+        Diagnostic::error(format!("{name}: {error}"))
             .help(format!("add one of these to `{name}`: {}", Vec::from_iter(choices).join(", ")))
     })?;
     Ok(Target::of_device(cx, device))

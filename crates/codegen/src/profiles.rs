@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use spirv_target_resolve::vulkan::{DeviceExtension, Feature, Property};
-use spirv_target_resolve::{Device, Origin, report};
+use spirv_target_resolve::{Device, Origin, internal};
 
 use crate::output::{Generated, read};
 
@@ -27,7 +27,7 @@ pub(crate) fn generate(inputs: &Inputs) -> Result<Vec<Generated>> {
 
     let mut profiles = BTreeMap::new();
     for profile in
-        report::read_profiles_as_stated(&Vec::from_iter(texts.iter().map(String::as_str)))?
+        internal::read_profiles_as_stated(&Vec::from_iter(texts.iter().map(String::as_str)))?
     {
         ensure!(profile.origin == Origin::Profile, "{} is the export of a device", profile.name);
         profiles.entry(profile.name.clone()).or_insert(profile);
@@ -61,7 +61,7 @@ fn write_profile(body: &mut String, profile: &Device) -> std::fmt::Result {
     let properties = Property::ALL
         .iter()
         .filter_map(|&each| Some(format!("(P::{each:?}, {})", facts.property(each)?)));
-    let features = Feature::all().filter(|&each| facts.stated_feature(each).is_yes());
+    let features = Feature::all().filter(|&each| internal::stated_feature(facts, each).is_yes());
     let extensions = DeviceExtension::all().filter(|&each| facts.extension(each).is_yes());
 
     writeln!(body, "    Profile {{\n        name: {:?},", profile.name)?;

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use spirv_target_attr::{DeviceType, Vendor};
 
+use crate::catalogue::key::{AMD, APPLE, ARM, BROADCOM, IMAGINATION, INTEL, NVIDIA, QUALCOMM};
 use crate::vulkan::Facts;
 use crate::{Driver, DriverInfo};
 
@@ -11,7 +12,7 @@ use crate::{Driver, DriverInfo};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Device {
-    /// The device's or profile's name.
+    /// The device's or profile's name. This is the report's text, and may hold any character.
     pub name: Cow<'static, str>,
     /// Its key in a Vulkan Profiles file, where the export of a device has one too.
     pub profile: Option<Cow<'static, str>>,
@@ -32,10 +33,11 @@ pub struct Device {
 }
 
 /// Where a device's facts came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Origin {
     /// The built-in catalogue.
+    #[non_exhaustive]
     Catalogue {
         /// The report's number at vulkan.gpuinfo.org.
         report_id: u32,
@@ -84,18 +86,18 @@ impl Device {
     }
 }
 
-pub(crate) fn vendor_of(id: u32) -> Vendor {
+fn vendor_of(id: u32) -> Vendor {
     match id {
-        0x1002 => Vendor::Amd,
-        0x1010 => Vendor::Imagination,
-        0x106b => Vendor::Apple,
-        0x10de => Vendor::Nvidia,
-        0x13b5 => Vendor::Arm,
-        0x14e4 => Vendor::Broadcom,
+        AMD => Vendor::Amd,
+        IMAGINATION => Vendor::Imagination,
+        APPLE => Vendor::Apple,
+        NVIDIA => Vendor::Nvidia,
+        ARM => Vendor::Arm,
+        BROADCOM => Vendor::Broadcom,
         0x1ae0 => Vendor::SwiftShader,
         // The second is the ACPI ID "QCOM", which Direct3D reports.
-        0x5143 | 0x4d4f_4351 => Vendor::Qualcomm,
-        0x8086 => Vendor::Intel,
+        QUALCOMM | 0x4d4f_4351 => Vendor::Qualcomm,
+        INTEL => Vendor::Intel,
         _ => Vendor::Unknown,
     }
 }

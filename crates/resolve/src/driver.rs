@@ -10,7 +10,7 @@ use crate::catalogue::key::APPLE;
 pub struct Driver(u32);
 
 /// The driver behind a report.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct DriverInfo {
     /// Which driver, if the report says.
@@ -125,6 +125,17 @@ impl fmt::Display for Driver {
             Some(name) => f.pad(name),
             None => write!(f, "driver {}", self.0),
         }
+    }
+}
+
+/// The driver and its version, as far as they are known: `nvk 24.1.2`.
+impl fmt::Display for DriverInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.id {
+            Some(id) => id.fmt(f)?,
+            None => f.write_str("driver")?,
+        }
+        if self.version.is_empty() { Ok(()) } else { write!(f, " {}", self.version.escape_debug()) }
     }
 }
 

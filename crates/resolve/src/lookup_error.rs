@@ -3,8 +3,7 @@
 use std::fmt;
 
 use spirv_target_amdgpu::TargetError;
-
-use crate::quote::quoted;
+use spirv_target_attr::internal::Quoted;
 
 /// A name or an ID that is not exactly one device.
 ///
@@ -13,7 +12,7 @@ use crate::quote::quoted;
 pub struct LookupError(Box<Details>);
 
 /// What was wrong with a query.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum LookupErrorKind {
     /// Nothing has this name or ID.
@@ -43,7 +42,7 @@ impl LookupError {
     }
 
     pub(crate) fn unknown(query: &str, candidates: Vec<String>) -> Self {
-        Self::new(LookupErrorKind::Unknown, format!("unknown device {}", quoted(query)), candidates)
+        Self::new(LookupErrorKind::Unknown, format!("unknown device {}", Quoted(query)), candidates)
     }
 
     pub(crate) fn bad_target_id(error: &TargetError) -> Self {
@@ -51,12 +50,12 @@ impl LookupError {
     }
 
     pub(crate) fn ambiguous(query: &str, candidates: Vec<String>) -> Self {
-        let message = format!("{} is ambiguous: it can mean different GPUs", quoted(query));
+        let message = format!("{} is ambiguous: it can mean different GPUs", Quoted(query));
         Self::new(LookupErrorKind::Ambiguous, message, candidates)
     }
 
     pub(crate) fn no_such_driver(name: &str, driver: &str, candidates: Vec<String>) -> Self {
-        let message = format!("{} has no report from a driver {}", quoted(name), quoted(driver));
+        let message = format!("{} has no report from a driver {}", Quoted(name), Quoted(driver));
         Self::new(LookupErrorKind::NoSuchDriver, message, candidates)
     }
 

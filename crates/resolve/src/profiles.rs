@@ -91,6 +91,6 @@ fn device(name: &'static str, mut facts: Facts) -> Device {
     Device {
         origin: Origin::Profile,
         profile: Some(name.into()),
-        ..Device::new(name, facts.as_guarantees())
+        ..Device::new(name, facts.into_guarantees())
     }
 }

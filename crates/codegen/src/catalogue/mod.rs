@@ -11,7 +11,7 @@ mod tables;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use spirv_target_resolve::catalogue::key;
+use spirv_target_resolve::internal::key;
 
 use self::pci::PciIds;
 use crate::output::{self, Generated};

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use anyhow::{Context, Result, ensure};
-use spirv_target_resolve::{Device, report};
+use spirv_target_resolve::{Device, internal, report};
 
 use super::grouping::{Group, KeyRow, LONGEST_NAME, Model};
 use super::pci::PciIds;
@@ -35,7 +35,7 @@ pub(super) fn reports_and_facts(
     let mut rows = Vec::new();
     for (number, report) in used {
         let device = device_of(report).with_context(|| format!("report {number}"))?;
-        let packed = device.facts.to_packed();
+        let packed = internal::packed(&device.facts);
         let facts = [
             features.add(words(&packed.features)),
             features.add(words(&packed.missing_features)),

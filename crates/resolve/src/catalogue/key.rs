@@ -2,15 +2,24 @@
 //!
 //! The catalogue's generator uses this too, so that it and the lookup cannot disagree.
 
+/// AMD's vendor ID.
 pub const AMD: u32 = 0x1002;
+/// Apple's vendor ID.
 pub const APPLE: u32 = 0x106b;
+/// Arm's vendor ID.
 pub const ARM: u32 = 0x13b5;
+/// Broadcom's vendor ID.
 pub const BROADCOM: u32 = 0x14e4;
+/// Imagination's vendor ID.
 pub const IMAGINATION: u32 = 0x1010;
+/// Intel's vendor ID.
 pub const INTEL: u32 = 0x8086;
+/// NVIDIA's vendor ID.
 pub const NVIDIA: u32 = 0x10de;
+/// Qualcomm's vendor ID.
 pub const QUALCOMM: u32 = 0x5143;
-pub const SAMSUNG: u32 = 0x144d;
+/// Samsung's vendor ID.
+pub(crate) const SAMSUNG: u32 = 0x144d;
 
 /// Words at the start of a name that say only who made the device.
 const BRANDS: [(&str, u32); 17] = [
@@ -54,10 +63,12 @@ const VARIANTS: [&str; 8] = ["laptop", "maxq", "mobile", "notebook", "pascal", "
 pub struct Key {
     /// The vendor whose brands the name began with.
     pub vendor: Option<u32>,
+    /// The rest, in lower-case letters and digits.
     pub text: String,
 }
 
 impl Key {
+    /// The key of a name as typed or reported.
     pub fn of(name: &str) -> Self {
         let mut text = without_remarks(name);
         let (mut vendor, mut rest) = (None, text.as_str());

@@ -11,11 +11,13 @@
 //! assert!(model.reports().any(|report| report.driver().name() == Some("radv")));
 //! ```
 
-#[doc(hidden)]
-pub mod key;
+pub(crate) mod key;
 pub(crate) mod matching;
 mod shapes;
 pub(crate) mod table;
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use spirv_target_amdgpu::Processor;
 
@@ -29,11 +31,11 @@ use crate::vulkan::ApiVersion;
 use crate::{Device, Driver, Origin, amd};
 
 /// A product, such as the GeForce RTX 3060, with its newest credible report from each driver.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Model(&'static ModelRow);
 
 /// One [`Model`] on one driver.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Report {
     model: Model,
     row: &'static ReportRow,
@@ -62,7 +64,7 @@ pub fn search(query: &str) -> impl Iterator<Item = Model> + use<> {
     }
     let matches = move |model: Model, is_named: bool| match (id, &id_part) {
         (Some([vendor, device]), _) if model.ids().any(|id| id == (vendor, device)) => true,
-        (_, Some(part)) => model.ids().any(|(v, d)| format!("{v:04x}:{d:04x}").contains(part)),
+        (_, Some(part)) => model.ids().any(|(v, d)| matching::id_text([v, d]).contains(part)),
         _ => {
             let mut labels =
                 [Some(model.vendor_name()), model.architecture()].into_iter().flatten();
@@ -164,6 +166,34 @@ impl Report {
         Device { has_several_chips, ..self.row.device(self.model.name()) }
     }
 }
+
+/// Gives a type the traits that follow from what identifies it.
+macro_rules! identified_by {
+    ($type:ident, $identity:expr) => {
+        impl PartialEq for $type {
+            fn eq(&self, other: &Self) -> bool {
+                $identity(*self) == $identity(*other)
+            }
+        }
+
+        impl Eq for $type {}
+
+        impl Hash for $type {
+            fn hash<H: Hasher>(&self, state: &mut H) {
+                $identity(*self).hash(state);
+            }
+        }
+
+        impl fmt::Debug for $type {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_tuple(stringify!($type)).field(&$identity(*self)).finish()
+            }
+        }
+    };
+}
+
+identified_by!(Model, Model::name);
+identified_by!(Report, |report: Report| (report.model.name(), report.id()));
 
 /// The devices of the model at this position.
 pub(crate) fn devices_of(position: usize) -> Vec<Device> {

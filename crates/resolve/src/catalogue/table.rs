@@ -12,7 +12,6 @@ use crate::vulkan::{ApiVersion, Facts, PackedFacts};
 use crate::{Device, Driver, DriverInfo, Origin};
 
 /// One GPU on one driver.
-#[derive(Debug)]
 pub(crate) struct ReportRow {
     pub(super) report_id: u32,
     id: [u32; 2],
@@ -27,14 +26,12 @@ pub(crate) struct ReportRow {
 }
 
 /// A name for some reports.
-#[derive(Debug)]
 pub(crate) struct Group {
     name: Text<63>,
     /// Their numbers, then zeros.
     reports: [u32; 8],
 }
 
-#[derive(Debug)]
 pub(crate) struct ModelRow {
     pub(super) vendor: u32,
     pub(crate) group: Group,
@@ -43,14 +40,12 @@ pub(crate) struct ModelRow {
     pub(super) ids: [u16; 2],
 }
 
-#[derive(Debug)]
 pub(crate) struct IdRow {
     pub(crate) id: [u32; 2],
     pub(crate) group: Group,
 }
 
 /// One way to name a model.
-#[derive(Debug)]
 pub(crate) struct KeyRow {
     pub(crate) text: Text<47>,
     pub(super) rank: Rank,
@@ -66,7 +61,6 @@ pub(crate) enum Rank {
 }
 
 /// A string of up to `N` bytes, stored in place.
-#[derive(Debug)]
 pub(crate) struct Text<const N: usize> {
     length: u8,
     bytes: [u8; N],

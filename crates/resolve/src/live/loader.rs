@@ -58,7 +58,7 @@ impl Instance {
     pub(super) fn new() -> Result<Self, Error> {
         // SAFETY: this opens the system's Vulkan loader, which is trusted as any system library is.
         // The entry keeps it open, and outlives every call: `drop` runs before the fields go.
-        let entry = unsafe { Entry::load() }.map_err(|error| Error::NoLoader(error.to_string()))?;
+        let entry = unsafe { Entry::load() }.map_err(Error::no_loader)?;
         // SAFETY: this needs no instance and takes no arguments.
         let version = unsafe { entry.try_enumerate_instance_version() };
         let version =
@@ -85,7 +85,7 @@ impl Instance {
         }
         // SAFETY: `info` borrows all that it points to, and asks only for what the loader offers.
         let raw = unsafe { entry.create_instance(&info, None) }.map_err(|result| match result {
-            vk::Result::ERROR_INCOMPATIBLE_DRIVER => Error::NoDevice,
+            vk::Result::ERROR_INCOMPATIBLE_DRIVER => Error::no_device(),
             _ => failed("vkCreateInstance")(result),
         })?;
 
@@ -111,7 +111,7 @@ impl Instance {
         match unsafe { self.raw.enumerate_physical_devices() } {
             Ok(gpus) => Ok(gpus.into_iter().map(|raw| Gpu { instance: self, raw }).collect()),
             // The loader says this when drivers are installed but none finds its hardware.
-            Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Err(Error::NoDevice),
+            Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Err(Error::no_device()),
             Err(result) => Err(failed("vkEnumeratePhysicalDevices")(result)),
         }
     }
@@ -220,5 +220,5 @@ impl Gpu<'_> {
 }
 
 fn failed(function: &'static str) -> impl Fn(vk::Result) -> Error {
-    move |result| Error::Call { function, result: result.as_raw() }
+    move |result| Error::call_failed(function, result)
 }

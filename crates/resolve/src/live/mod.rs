@@ -2,10 +2,9 @@
 //!
 //! The Vulkan loader is opened at run time, so a program that links this starts without it.
 
+mod error;
 #[allow(unsafe_code)]
 mod loader;
-
-use std::fmt;
 
 use ash::vk;
 use spirv_target_attr::CoopMatrixPropsKhrKey;
@@ -16,24 +15,8 @@ use crate::report::matrix::{COMPONENT_TYPES, SCOPES};
 use crate::vulkan::structs::{Slot, Struct};
 use crate::vulkan::{ApiVersion, DeviceExtension, Facts, FactsBuilder, Feature, Provider, Value};
 use crate::{Device, Driver, Origin};
+pub use error::{Error, ErrorKind};
 use loader::{Gpu, Instance};
-
-/// Why this machine's devices cannot be listed.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Error {
-    /// The Vulkan loader cannot be opened, for the reason that the system gives.
-    NoLoader(String),
-    /// The loader found no driver, or no driver found a device.
-    NoDevice,
-    /// A Vulkan call failed.
-    Call {
-        /// The function.
-        function: &'static str,
-        /// The `VkResult`.
-        result: i32,
-    },
-}
 
 /// Every Vulkan device of this machine, in the loader's order. There is at least one.
 ///
@@ -41,37 +24,8 @@ pub enum Error {
 pub fn devices() -> Result<Vec<Device>, Error> {
     let instance = Instance::new()?;
     let devices = instance.gpus()?.into_iter().map(device).collect::<Result<Vec<_>, _>>()?;
-    if devices.is_empty() { Err(Error::NoDevice) } else { Ok(devices) }
+    if devices.is_empty() { Err(Error::no_device()) } else { Ok(devices) }
 }
-
-impl Error {
-    /// What to do about it.
-    pub fn help(&self) -> &'static str {
-        match self {
-            Self::NoLoader(_) => {
-                "install the Vulkan loader (libvulkan1 on Debian), or name a device or a report"
-            }
-            Self::NoDevice => {
-                "install a Vulkan driver (mesa-vulkan-drivers on Debian), or name a device or a report"
-            }
-            Self::Call { .. } => "set VK_LOADER_DEBUG=error,warn to see the loader's own messages",
-        }
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NoLoader(reason) => write!(f, "cannot open the Vulkan loader: {reason}"),
-            Self::NoDevice => f.write_str("this machine has no Vulkan device"),
-            Self::Call { function, result } => {
-                write!(f, "{function} failed: {}", vk::Result::from_raw(*result))
-            }
-        }
-    }
-}
-
-impl std::error::Error for Error {}
 
 fn device(gpu: Gpu<'_>) -> Result<Device, Error> {
     let properties = gpu.properties();
@@ -83,7 +37,7 @@ fn device(gpu: Gpu<'_>) -> Result<Device, Error> {
         packed_driver_version: Some(properties.driver_version),
         ..Identity::default()
     };
-    let mut draft = Draft { facts: FactsBuilder::new(), api: Some(api), identity };
+    let mut draft = Draft { facts: FactsBuilder::default(), api: Some(api), identity };
     draft.text(
         "deviceName",
         &properties.device_name_as_c_str().unwrap_or_default().to_string_lossy(),

@@ -2,6 +2,7 @@
 
 use spirv_target_attr::DeviceType;
 
+use crate::catalogue::key::NVIDIA;
 use crate::vulkan::structs::Struct;
 use crate::vulkan::{ApiVersion, BadValue, FactsBuilder, Value};
 use crate::{Device, Driver, DriverInfo, Origin};
@@ -172,11 +173,11 @@ impl Identity {
     /// Vulkan leaves the packing of `driverVersion` to the vendor. Most use that of `apiVersion`.
     fn unpack_driver_version(&self) -> Option<String> {
         let packed = self.packed_driver_version?;
-        Some(match (self.driver.and_then(Driver::name), self.vendor_id) {
-            (Some("nvidia"), _) | (None, Some(0x10de)) => {
+        Some(match (self.driver, self.vendor_id) {
+            (Some(Driver::NVIDIA), _) | (None, Some(NVIDIA)) => {
                 format!("{}.{:02}", packed >> 22, packed >> 14 & 0xff)
             }
-            (Some("intel"), _) => format!("{}.{}", packed >> 14, packed & 0x3fff),
+            (Some(Driver::INTEL), _) => format!("{}.{}", packed >> 14, packed & 0x3fff),
             _ => format!("{}.{}.{}", packed >> 22, packed >> 12 & 0x3ff, packed & 0xfff),
         })
     }

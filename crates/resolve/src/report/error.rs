@@ -6,12 +6,32 @@ use std::ops::Range;
 /// A report is malformed, cut off or too large.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
+    kind: ErrorKind,
     message: String,
     help: Option<String>,
     span: Range<usize>,
 }
 
+/// The sort of fault that an [`Error`] reports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The text is in none of the formats.
+    NotAReport,
+    /// The report is cut off, or is only a summary.
+    Incomplete,
+    /// The report breaks the rules of its format.
+    Malformed,
+    /// The report is past one of the stated limits.
+    Limit,
+}
+
 impl Error {
+    /// The sort of fault.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
     /// The bytes of the text that are at fault. It is empty where something is missing.
     pub fn span(&self) -> Range<usize> {
         self.span.clone()
@@ -27,12 +47,24 @@ impl Error {
         self.help.as_deref()
     }
 
-    pub(super) fn new(message: impl fmt::Display, span: Range<usize>) -> Self {
-        Self { message: message.to_string(), help: None, span }
+    pub(super) fn new(kind: ErrorKind, span: Range<usize>, message: impl fmt::Display) -> Self {
+        Self { kind, message: message.to_string(), help: None, span }
+    }
+
+    pub(super) fn malformed(span: Range<usize>, message: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Malformed, span, message)
+    }
+
+    pub(super) fn incomplete(span: Range<usize>, cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Incomplete, span, format!("the report is incomplete: {cause}"))
     }
 
     pub(super) fn cut_off(cause: impl fmt::Display, at: usize) -> Self {
-        Self::new(format!("the report is cut off: {cause}"), at..at)
+        Self::new(ErrorKind::Incomplete, at..at, format!("the report is cut off: {cause}"))
+    }
+
+    pub(super) fn with_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
     }
 
     pub(super) fn with_help(self, help: impl Into<String>) -> Self {

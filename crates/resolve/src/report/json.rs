@@ -9,10 +9,10 @@ use std::ops::Range;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
+use spirv_target_attr::internal::Quoted;
 
 use super::Error;
 use super::draft::Draft;
-use crate::quote::quoted;
 
 /// A value whose syntax is sound.
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ impl<'a> Node<'a> {
     /// An error at this value, or at the bracket that opens it.
     pub(super) fn error(self, message: impl fmt::Display) -> Error {
         let is_long = self.raw.contains('\n') || self.raw.len() > 80;
-        Error::new(message, if is_long { self.start..self.start + 1 } else { self.span() })
+        Error::malformed(if is_long { self.start..self.start + 1 } else { self.span() }, message)
     }
 
     pub(super) fn is_array(self) -> bool {
@@ -135,7 +135,7 @@ impl<'a> Node<'a> {
             (0..=at.min(self.raw.len())).rfind(|&at| self.raw.is_char_boundary(at)).unwrap_or(0);
         let cause = error.to_string();
         let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
-        Error::new(format!("malformed JSON: {cause}"), self.start + at..self.start + at)
+        Error::malformed(self.start + at..self.start + at, format!("malformed JSON: {cause}"))
     }
 }
 
@@ -146,7 +146,7 @@ impl<'a> Object<'a> {
     }
 
     pub(super) fn require(&self, key: &str) -> Result<Node<'a>, Error> {
-        self.get(key).ok_or_else(|| self.node.error(format!("{} is missing", quoted(key))))
+        self.get(key).ok_or_else(|| self.node.error(format!("{} is missing", Quoted(key))))
     }
 
     /// The members of the object under a key that may be absent.

@@ -22,11 +22,11 @@ mod error;
 mod gpuinfo;
 mod json;
 pub(crate) mod matrix;
-mod profile;
+pub(crate) mod profile;
 mod select;
 mod text;
 
-pub use error::Error;
+pub use error::{Error, ErrorKind};
 pub use select::{SelectError, select};
 
 use crate::Device;
@@ -44,7 +44,7 @@ const MAX_BANNER_BYTES: usize = 1 << 20;
 pub fn read(text: &str) -> Result<Vec<Device>, Error> {
     if text.len() > MAX_BYTES {
         let message = format!("a report may be at most {} MiB long", MAX_BYTES >> 20);
-        return Err(Error::new(message, 0..0));
+        return Err(Error::new(ErrorKind::Limit, 0..0, message));
     }
     match format_of(text) {
         Some(Format::Json { start }) => read_json(Node::document(text, start)?),
@@ -59,14 +59,6 @@ pub fn read(text: &str) -> Result<Vec<Device>, Error> {
 pub fn is_report(text: &str) -> bool {
     let end = (0..=text.len().min(MAX_BANNER_BYTES)).rfind(|&end| text.is_char_boundary(end));
     format_of(&text[..end.unwrap_or(0)]).is_some()
-}
-
-/// The profiles of files that inherit only from each other, without Vulkan's own minimums.
-/// The built-in table is generated from this.
-#[doc(hidden)]
-pub fn read_profiles_as_stated(texts: &[&str]) -> Result<Vec<Device>, Error> {
-    let files = texts.iter().map(|text| Node::document(text, 0)?.object());
-    profile::read_as_stated(&files.collect::<Result<Vec<_>, _>>()?)
 }
 
 enum Format {
@@ -109,7 +101,7 @@ fn read_json(document: Node<'_>) -> Result<Vec<Device>, Error> {
 }
 
 fn not_a_report(at: usize) -> Error {
-    Error::new("this is not a device report", at..at).with_help(
+    Error::new(ErrorKind::NotAReport, at..at, "this is not a device report").with_help(
         "give the output of `vulkaninfo`, or Vulkan Profiles, gpuinfo.org or DevSim JSON",
     )
 }

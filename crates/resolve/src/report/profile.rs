@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::Error;
+use spirv_target_attr::internal::Quoted;
+
 use super::draft::{Draft, Identity, api_version, leading_version};
 use super::json::{Node, Object};
-use crate::quote::quoted;
+use super::{Error, ErrorKind};
 use crate::vulkan::{ApiVersion, Facts};
 use crate::{Device, Origin, profiles};
 
@@ -25,8 +26,10 @@ pub(super) fn read(root: &Object<'_>) -> Result<Vec<Device>, Error> {
     Ok(devices)
 }
 
-pub(super) fn read_as_stated(roots: &[Object<'_>]) -> Result<Vec<Device>, Error> {
-    read_all(roots, |_| None)
+/// The profiles of files that inherit only from each other, without Vulkan's own minimums.
+pub fn read_profiles_as_stated(texts: &[&str]) -> Result<Vec<Device>, Error> {
+    let roots = texts.iter().map(|text| Node::document(text, 0)?.object());
+    read_all(&roots.collect::<Result<Vec<_>, _>>()?, |_| None)
 }
 
 fn read_all(
@@ -58,12 +61,14 @@ impl<'a> File<'a> {
     fn new(root: &Object<'a>) -> Result<Self, Error> {
         let Object { node, members: profiles } = root.require("profiles")?.object()?;
         if profiles.is_empty() || profiles.len() > MAX_PROFILES {
-            return Err(node.error(format!("a file must have from 1 to {MAX_PROFILES} profiles")));
+            let kind = if profiles.is_empty() { ErrorKind::Malformed } else { ErrorKind::Limit };
+            let message = format!("a file must have from 1 to {MAX_PROFILES} profiles");
+            return Err(node.error(message).with_kind(kind));
         }
         let mut profile_index = HashMap::new();
         for (index, (name, node)) in profiles.iter().enumerate() {
             if profile_index.insert(name.clone(), index).is_some() {
-                return Err(node.error(format!("the profile {} is defined twice", quoted(name))));
+                return Err(node.error(format!("the profile {} is defined twice", Quoted(name))));
             }
         }
         let blocks = root.members_of("capabilities")?.into_iter().collect();
@@ -111,7 +116,7 @@ impl<'a> Resolver<'a> {
         let Some(identity) = identity else {
             return Ok(Device {
                 origin: Origin::Profile,
-                facts: device.facts.as_guarantees(),
+                facts: device.facts.into_guarantees(),
                 ..device
             });
         };
@@ -161,7 +166,7 @@ impl<'a> Resolver<'a> {
         let mut nearest_first = std::iter::once(file).chain(0..self.files.len());
         match nearest_first.find_map(|at| Some((at, *self.files[at].profile_index.get(&name)?))) {
             Some(id) if self.path.contains(&id) => {
-                Err(node.error(format!("the profile {} inherits from itself", quoted(&name))))
+                Err(node.error(format!("the profile {} inherits from itself", Quoted(&name))))
             }
             Some(_) if self.path.len() > MAX_GENERATIONS => Err(too_deep(node)),
             Some(id) => self.profile(id),
@@ -170,7 +175,7 @@ impl<'a> Resolver<'a> {
                 None => Err(node
                     .error(format!(
                         "the parent profile {} is neither in this file nor built in",
-                        quoted(&name)
+                        Quoted(&name)
                     ))
                     .with_help("copy that profile and its capabilities into this file")),
             },
@@ -194,7 +199,7 @@ impl<'a> Resolver<'a> {
             return Ok(known.clone());
         }
         let missing =
-            || node.error(format!("`capabilities` has no block named {}", quoted(&key.1)));
+            || node.error(format!("`capabilities` has no block named {}", Quoted(&key.1)));
         let stated =
             read_block(&self.files[file].blocks.get(&key.1).ok_or_else(missing)?.object()?)?;
         self.blocks.insert(key, stated.clone());
@@ -214,7 +219,8 @@ fn read_block(block: &Object<'_>) -> Result<Stated, Error> {
     }
     let texts = [&draft.identity.name, &draft.identity.driver_version];
     if texts.into_iter().flatten().any(|text| text.len() > MAX_NAME_BYTES) {
-        return Err(block.node.error(format!("a name here is longer than {MAX_NAME_BYTES} bytes")));
+        let message = format!("a name here is longer than {MAX_NAME_BYTES} bytes");
+        return Err(block.node.error(message).with_kind(ErrorKind::Limit));
     }
     Ok(Stated {
         facts: draft.facts.build(ApiVersion::new(1, 0, 0)),
@@ -224,5 +230,7 @@ fn read_block(block: &Object<'_>) -> Result<Stated, Error> {
 }
 
 fn too_deep(parent: Node<'_>) -> Error {
-    parent.error(format!("profiles may inherit through at most {MAX_GENERATIONS} generations"))
+    parent
+        .error(format!("profiles may inherit through at most {MAX_GENERATIONS} generations"))
+        .with_kind(ErrorKind::Limit)
 }

@@ -2,10 +2,13 @@
 
 use std::fmt;
 
+use spirv_target_attr::internal::Quoted;
+
 use crate::Device;
-use crate::quote::quoted;
 
 /// A selector does not pick exactly one device.
+///
+/// `Display` gives one line, without the [`choices`](Self::choices).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SelectError {
     message: String,
@@ -13,12 +16,7 @@ pub struct SelectError {
 }
 
 impl SelectError {
-    /// What is wrong, without the choices.
-    pub fn message(&self) -> &str {
-        &self.message
-    }
-
-    /// The devices to choose from, each with its index.
+    /// The devices to choose from, each as its index and its [label](Device::label).
     pub fn choices(&self) -> &[(usize, String)] {
         &self.choices
     }
@@ -31,10 +29,10 @@ impl SelectError {
 pub fn select(mut devices: Vec<Device>, selector: Option<&str>) -> Result<Device, SelectError> {
     let found = selector
         .map_or_else(|| (0..devices.len()).collect(), |selector| matching(&devices, selector));
-    let message = match (&*found, selector.map(quoted)) {
+    let message = match (&*found, selector.map(Quoted)) {
         (&[only], _) => return Ok(devices.swap_remove(only)),
         ([], None) => "there is no device".to_owned(),
-        (_, None) => format!("there are {} devices or profiles; pick one with `#`", found.len()),
+        (_, None) => format!("there are {} devices or profiles, and none was picked", found.len()),
         ([], Some(selector)) => format!("no device or profile matches {selector}"),
         (_, Some(selector)) => format!("{} devices or profiles match {selector}", found.len()),
     };
@@ -73,13 +71,9 @@ fn folded(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).collect()
 }
 
-/// The message, then a line for each choice.
 impl fmt::Display for SelectError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)?;
-        self.choices
-            .iter()
-            .try_for_each(|(index, name)| write!(f, "\n  #{index}  {}", name.escape_debug()))
+        f.write_str(&self.message)
     }
 }
 

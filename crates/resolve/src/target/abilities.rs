@@ -6,7 +6,7 @@ use spirv_target_attr::{
 };
 
 use crate::Device;
-use crate::vulkan::Property;
+use crate::vulkan::{Property, in_both};
 
 /// What holds on every member of a [`Target`](crate::Target).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,8 +24,8 @@ pub struct Abilities {
     pub limits: Limits,
     /// The shapes of `SPV_KHR_cooperative_matrix`, if they are known.
     pub matrix_shapes: Option<Vec<CoopMatrixPropsKhrKey>>,
-    /// Only attribute text has these.
-    pub(super) nv_matrix_shapes: Option<Vec<CoopMatrixPropsNvKey>>,
+    /// The shapes of `SPV_NV_cooperative_matrix`, which only attribute text has.
+    pub nv_matrix_shapes: Option<Vec<CoopMatrixPropsNvKey>>,
     pub(super) client_api: ClientApi,
     pub(super) vendor: Vendor,
     pub(super) device_type: DeviceType,
@@ -33,7 +33,7 @@ pub struct Abilities {
 }
 
 /// The limits that an attribute can hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Limits([Option<u32>; Limits::PROPERTIES.len()]);
 
 impl Limits {
@@ -133,8 +133,11 @@ impl Abilities {
             extensions: self.extensions & other.extensions,
             stated_limits: self.stated_limits.shared_with(&other.stated_limits),
             limits: self.limits.shared_with(&other.limits),
-            matrix_shapes: in_both(&self.matrix_shapes, &other.matrix_shapes),
-            nv_matrix_shapes: in_both(&self.nv_matrix_shapes, &other.nv_matrix_shapes),
+            matrix_shapes: in_both(self.matrix_shapes.as_deref(), other.matrix_shapes.as_deref()),
+            nv_matrix_shapes: in_both(
+                self.nv_matrix_shapes.as_deref(),
+                other.nv_matrix_shapes.as_deref(),
+            ),
             client_api: if_same(self.client_api, other.client_api),
             vendor: if_same(self.vendor, other.vendor),
             device_type: if_same(self.device_type, other.device_type),
@@ -146,12 +149,4 @@ impl Abilities {
 
 fn if_same<T: PartialEq + Default>(ours: T, theirs: T) -> T {
     if ours == theirs { ours } else { T::default() }
-}
-
-fn in_both<T: Eq + std::hash::Hash + Copy>(
-    ours: &Option<Vec<T>>,
-    theirs: &Option<Vec<T>>,
-) -> Option<Vec<T>> {
-    let theirs: std::collections::HashSet<&T> = theirs.as_ref()?.iter().collect();
-    Some(ours.as_ref()?.iter().filter(|shape| theirs.contains(shape)).copied().collect())
 }

@@ -5,6 +5,7 @@ mod export;
 mod notes;
 mod offers;
 mod processor;
+mod wording;
 
 use spirv_target_amdgpu::{Processor, TargetId};
 use spirv_target_attr::{Capability, CapabilitySet, Context, Named, TargetEnv, Vendor};
@@ -16,7 +17,7 @@ use crate::vulkan::{Facts, Property};
 use crate::{Device, amd};
 
 /// What holds on one or more devices, as an interned attribute with the facts behind it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Target<'cx> {
     env: TargetEnv<'cx>,
     env_with_all_names: TargetEnv<'cx>,

@@ -1,13 +1,13 @@
 //! What a target's attribute does not say, or says too boldly.
 
-use std::fmt::{self, Display};
+use std::cmp::Reverse;
 
 use spirv_target_amdgpu::Processor;
 use spirv_target_attr::{Capability, CapabilitySet, ExtensionSet, Named, Version};
 
 use super::{Limits, Member, Target};
 use crate::vulkan::{ApiVersion, Property};
-use crate::{Device, Driver, Origin};
+use crate::{Device, Driver, DriverInfo, Origin};
 
 /// Something to know before relying on a target's attribute. `Display` gives one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,17 +41,17 @@ pub enum Note {
         /// The best that any member has.
         best: u32,
     },
-    /// A bare name stands for several drivers, and the poorest lacks what the richest has.
+    /// A bare name stands for several drivers, and one of them alone would give more.
     #[non_exhaustive]
     HeldBack {
-        /// The poorest driver.
-        by: Driver,
-        /// The richest driver.
-        best: Driver,
-        /// The richest driver's SPIR-V version, if it is later.
+        /// That driver.
+        driver: Driver,
+        /// Its SPIR-V version, if it is later.
         version: Option<Version>,
-        /// What only the richest has.
+        /// The capabilities that it would add.
         capabilities: CapabilitySet,
+        /// The drivers that are not known to have all that.
+        by: Vec<DriverInfo>,
     },
     /// The catalogue has only reports from layers over another API for this device.
     Layered,
@@ -147,26 +147,33 @@ impl Target<'_> {
         (self.members().len() > 1 && !runs).then_some(Note::NothingRuns)
     }
 
-    fn held_back(&self) -> Option<Note> {
-        let name = &self.devices().next()?.name;
-        let mut drivers = Vec::new();
-        for member in self.members() {
-            let device = member.device().filter(|device| device.name == *name)?;
-            drivers.push((
-                device.driver_id()?,
-                device.facts.spirv_version(),
-                device.facts.capabilities(),
-            ));
-        }
-        drivers.sort_by_key(|&(_, version, capabilities)| (version, capabilities.len()));
-        let (&(by, lowest, least), &(best, highest, most)) = (drivers.first()?, drivers.last()?);
-        let (version, capabilities) = ((highest > lowest).then_some(highest), most - least);
-        (by != best && (version.is_some() || !capabilities.is_empty())).then_some(Note::HeldBack {
-            by,
-            best,
-            version,
-            capabilities,
-        })
+    /// A note for each driver that has more than they all share, the richest first. No one of them
+    /// is the best choice, since which is there depends on the operating system.
+    fn held_back(&self) -> Vec<Note> {
+        let name = self.devices().next().map(|device| &device.name);
+        let drivers = self.members().iter().map(|member| {
+            let device = member.device().filter(|device| Some(&device.name) == name)?;
+            let (info, facts) = (device.driver.as_ref()?, &device.facts);
+            Some((info.id?, info, facts.spirv_version(), facts.capabilities()))
+        });
+        let mut drivers = drivers.collect::<Option<Vec<_>>>().unwrap_or_default();
+        drivers.sort_by_key(|&(_, _, version, has)| Reverse((version, has.len())));
+        let shared = self.abilities();
+        let notes = drivers.iter().filter_map(|&(driver, _, version, has)| {
+            let lacking = drivers.iter().filter(|&&(_, _, their_version, theirs)| {
+                their_version < version || !(has - theirs).is_empty()
+            });
+            // Naming the driver would not help if another of its own reports lacks them.
+            let is_another = |&(other, ..): &(Driver, _, _, _)| other != driver;
+            let by = Vec::from_iter(lacking.clone().map(|&(_, info, ..)| info.clone()));
+            (!by.is_empty() && lacking.clone().all(is_another)).then(|| Note::HeldBack {
+                driver,
+                version: Some(version).filter(|&version| version > shared.version),
+                capabilities: has - shared.capabilities,
+                by,
+            })
+        });
+        notes.collect()
     }
 
     fn floors(&self) -> impl Iterator<Item = Note> {
@@ -220,88 +227,5 @@ impl Target<'_> {
         let pairs: Vec<_> =
             granted.iter().filter_map(|each| Some((triple.why_allowed(each)?[0], each))).collect();
         (!pairs.is_empty()).then_some(Note::Implied(pairs))
-    }
-}
-
-/// A list that stays on one line: its first few items, then how many more there are.
-fn brief(items: impl IntoIterator<Item = impl Display>) -> String {
-    const SHOWN: usize = 6;
-    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    match items.split_at_checked(SHOWN) {
-        Some((shown, rest)) if rest.len() > 1 => {
-            format!("{} and {} more", shown.join(", "), rest.len())
-        }
-        _ => items.join(", "),
-    }
-}
-
-impl Display for Note {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Fallback => f.write_str(
-                "this device is not in the catalogue; the target is a conservative stand-in",
-            ),
-            Self::Processor(processor) => write!(
-                f,
-                "{processor} is the hardware as LLVM 22 models it, for compute; a Vulkan driver \
-                 may offer more or less, so name a device for that"
-            ),
-            Self::Floors { member, api, limits } => write!(
-                f,
-                "{member} does not state some limits; using what Vulkan {}.{} guarantees: {}",
-                api.major,
-                api.minor,
-                brief(limits.iter().map(|(limit, floor)| format!("{} = {floor}", limit.name()))),
-            ),
-            Self::Lowered { limit: Property::SubgroupSize, value, set_by, best } => write!(
-                f,
-                "subgroupSize differs: {value} on {}, up to {best} elsewhere; a kernel must not assume either",
-                brief(set_by)
-            ),
-            Self::Lowered { limit, value, set_by, best } => {
-                write!(
-                    f,
-                    "{} is {value}, set by {}; elsewhere it reaches {best}",
-                    limit.name(),
-                    brief(set_by)
-                )
-            }
-            Self::HeldBack { by, best, version, capabilities } => {
-                let version = version.map(|later| format!("SPIR-V {later}"));
-                let lacks = brief(version.into_iter().chain(capabilities.iter().map(|each| each.to_string())));
-                write!(f, "{by} lacks {lacks}; add `@{best}` to count on that driver alone")
-            }
-            Self::Layered => f.write_str("the only reports are from a layer over another API; a native driver may differ"),
-            Self::NewestPhoneDriver => f.write_str("this is the newest driver on record; many phones have an older one that offers less"),
-            Self::NothingRuns => f.write_str("the targets share neither Shader nor Kernel, so no module runs on all of them"),
-            Self::NoSubgroupRange => f.write_str(
-                "no subgroup size can be asked for everywhere, so the range is left out",
-            ),
-            Self::UnknownCapabilities(unknown) => {
-                write!(f, "left out because the data does not say: {}", brief(unknown.iter()))
-            }
-            Self::UnknownMatrixShapes => {
-                f.write_str("the cooperative-matrix shapes are unknown, so none is listed")
-            }
-            Self::NotInMlir { capabilities, extensions, respelled } => {
-                let names =
-                    capabilities.iter().map(Named::name).chain(extensions.iter().map(Named::name));
-                let spelled = respelled
-                    .iter()
-                    .filter_map(|each| Some(format!("{each} as {}", each.mlir_name()?)));
-                let parts = [("left out", brief(names)), ("respelled", brief(spelled))];
-                let parts = parts.iter().filter(|(_, names)| !names.is_empty());
-                let parts: Vec<String> =
-                    parts.map(|(action, names)| format!("{action} {names}")).collect();
-                write!(f, "for MLIR 22, {}", parts.join("; "))
-            }
-            Self::Implied(pairs) => write!(
-                f,
-                "MLIR will also allow what the device lacks: {}",
-                brief(
-                    pairs.iter().map(|(cause, granted)| format!("{granted} (implied by {cause})"))
-                ),
-            ),
-        }
     }
 }

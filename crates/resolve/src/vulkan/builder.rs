@@ -12,7 +12,7 @@ use crate::generated::vulkan_structs::{ENUMERANTS, STRUCTS};
 /// `VkPhysicalDeviceVulkan1N...` struct disagrees with another, it wins: some exporters write every
 /// member of the per-extension structs as true.
 #[derive(Clone, Debug, Default)]
-pub struct FactsBuilder {
+pub(crate) struct FactsBuilder {
     /// Each with whether it is from a struct that wins.
     members: Vec<(bool, Stated)>,
     extensions: Option<Vec<DeviceExtension>>,
@@ -20,8 +20,7 @@ pub struct FactsBuilder {
 
 /// The value of a member.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Value<'a> {
+pub(crate) enum Value<'a> {
     /// A `VkBool32`.
     Bool(bool),
     /// A number, a mask, or a `VkBool32` as 0 or 1.
@@ -34,12 +33,11 @@ pub enum Value<'a> {
 
 /// A member that we keep has a value that Vulkan cannot give it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct BadValue {
+pub(crate) struct BadValue {
     /// The member.
-    pub member: &'static str,
+    pub(crate) member: &'static str,
     /// What it should be, such as "true or false".
-    pub expected: &'static str,
+    pub(crate) expected: &'static str,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -49,18 +47,13 @@ enum Stated {
 }
 
 impl FactsBuilder {
-    /// A builder with nothing stated.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
     /// Whether [`member`](Self::member) would keep this member.
-    pub fn keeps(structure: &str, member: &str) -> bool {
+    pub(crate) fn keeps(structure: &str, member: &str) -> bool {
         find(structure, member).is_some()
     }
 
     /// States a member of a struct. Limits may be given as members of `VkPhysicalDeviceProperties`.
-    pub fn member(
+    pub(crate) fn member(
         &mut self,
         structure: &str,
         member: &str,
@@ -71,7 +64,7 @@ impl FactsBuilder {
     }
 
     /// The struct that an extension adds with this member, if we keep that member.
-    pub fn struct_of(extension: &str, member: &str) -> Option<&'static str> {
+    pub(crate) fn struct_of(extension: &str, member: &str) -> Option<&'static str> {
         let provider = Provider::Extension(DeviceExtension::from_name(extension)?);
         let mut candidates = STRUCTS.iter().filter(|each| each.providers.contains(&provider));
         candidates
@@ -79,24 +72,14 @@ impl FactsBuilder {
             .map(|each| each.name)
     }
 
-    /// States a member of whichever struct an extension adds.
-    pub fn extension_member(
-        &mut self,
-        extension: &str,
-        member: &str,
-        value: Value<'_>,
-    ) -> Result<(), BadValue> {
-        Self::struct_of(extension, member).map_or(Ok(()), |name| self.member(name, member, value))
-    }
-
     /// Adds to the list of extensions. Until this is called, even with none, they are all unknown.
-    pub fn extensions<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) {
+    pub(crate) fn extensions<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) {
         let known = names.into_iter().filter_map(DeviceExtension::from_name);
         self.extensions.get_or_insert_default().extend(known);
     }
 
     /// The facts of a device of this Vulkan version.
-    pub fn build(mut self, api: ApiVersion) -> Facts {
+    pub(crate) fn build(mut self, api: ApiVersion) -> Facts {
         let mut facts = Facts::new(api);
         if let Some(extensions) = self.extensions {
             facts.set_extensions(extensions);
@@ -178,5 +161,3 @@ impl fmt::Display for BadValue {
         write!(f, "`{}` should be {}", self.member, self.expected)
     }
 }
-
-impl std::error::Error for BadValue {}

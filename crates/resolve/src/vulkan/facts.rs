@@ -1,6 +1,8 @@
 //! All that we keep of one report.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
+use std::hash::Hash;
 
 use spirv_target_attr::{CoopMatrixPropsKhrKey, Support};
 
@@ -118,14 +120,15 @@ impl Facts {
     }
 
     /// The same facts as a profile's guarantees.
-    pub fn as_guarantees(mut self) -> Self {
+    #[must_use]
+    pub fn into_guarantees(mut self) -> Self {
         self.packed.is_guarantee = true;
         self
     }
 
     /// Adds what `other` promises: the later version, the better limits, and the features and
     /// extensions of both.
-    pub fn merge_guarantees(&mut self, other: &Self) {
+    pub(crate) fn merge_guarantees(&mut self, other: &Self) {
         let (ours, theirs) = (&mut self.packed, &other.packed);
         ours.api = ours.api.max(theirs.api);
         ours.features = combine(ours.features, theirs.features, |a, b| a | b);
@@ -141,7 +144,7 @@ impl Facts {
     }
 
     /// What holds of both: the earlier version, the worse limits, and what both state as true.
-    pub fn shared_with(&self, other: &Self) -> Self {
+    pub(crate) fn shared_with(&self, other: &Self) -> Self {
         let (ours, theirs) = (&self.packed, &other.packed);
         let mut shared = Self::from_packed(PackedFacts {
             api: ours.api.min(theirs.api),
@@ -158,21 +161,15 @@ impl Facts {
             let values = self.property(property).zip(other.property(property));
             shared.set_property(property, values.map(|(a, b)| property.worse_and_better(a, b).0));
         }
-        if let Some((ours, theirs)) = self.matrix_shapes().zip(other.matrix_shapes()) {
-            shared.set_matrix_shapes(Vec::from_iter(
-                ours.iter().filter(|shape| theirs.contains(shape)).copied(),
-            ));
-        }
+        shared.matrix_shapes = in_both(self.matrix_shapes(), other.matrix_shapes()).map(Cow::Owned);
         shared
     }
 
-    #[doc(hidden)]
-    pub const fn from_packed(packed: PackedFacts) -> Self {
+    pub(crate) const fn from_packed(packed: PackedFacts) -> Self {
         Self { packed, matrix_shapes: None }
     }
 
-    #[doc(hidden)]
-    pub const fn to_packed(&self) -> PackedFacts {
+    pub(crate) const fn to_packed(&self) -> PackedFacts {
         self.packed
     }
 
@@ -181,8 +178,7 @@ impl Facts {
     }
 
     /// What the report says of a feature, whether or not anything defines it.
-    #[doc(hidden)]
-    pub fn stated_feature(&self, feature: Feature) -> Support {
+    pub(crate) fn stated_feature(&self, feature: Feature) -> Support {
         let is_true = bit(&self.packed.features, feature.0);
         self.or_unstated(
             (is_true || bit(&self.packed.missing_features, feature.0)).then_some(is_true),
@@ -205,4 +201,13 @@ impl Facts {
     pub(super) fn or_unstated(&self, stated: Option<bool>) -> Support {
         stated.or(self.is_guarantee().then_some(false)).into()
     }
+}
+
+/// The items that two lists share, if both are known.
+pub(crate) fn in_both<T: Copy + Eq + Hash>(
+    ours: Option<&[T]>,
+    theirs: Option<&[T]>,
+) -> Option<Vec<T>> {
+    let theirs: HashSet<&T> = theirs?.iter().collect();
+    Some(ours?.iter().filter(|item| theirs.contains(item)).copied().collect())
 }

@@ -3,13 +3,14 @@
 use super::{DeviceExtension, Feature, Property};
 
 /// The words in a set of features.
-pub const FEATURE_WORDS: usize = Feature::COUNT.div_ceil(64);
+pub(crate) const FEATURE_WORDS: usize = Feature::COUNT.div_ceil(64);
 /// The words in a set of extensions.
-pub const EXTENSION_WORDS: usize = DeviceExtension::COUNT.div_ceil(64);
+pub(crate) const EXTENSION_WORDS: usize = DeviceExtension::COUNT.div_ceil(64);
 
+/// All of [`Facts`](super::Facts) but the matrix shapes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
 pub struct PackedFacts {
+    /// The version as Vulkan packs it.
     pub api: u32,
     /// Whether what is not stated is simply not promised, as in a profile.
     pub is_guarantee: bool,
@@ -21,6 +22,7 @@ pub struct PackedFacts {
     pub extensions: Option<[u64; EXTENSION_WORDS]>,
     /// A bit for each of `properties` that is stated. The others are zero.
     pub stated_properties: u32,
+    /// In the order of [`Property::ALL`].
     pub properties: [u32; Property::ALL.len()],
 }
 

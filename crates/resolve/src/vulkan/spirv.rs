@@ -98,13 +98,8 @@ impl Facts {
     }
 
     /// [`capabilities`](Self::capabilities) as `vk.xml` names them, in order of name.
-    pub fn capability_names(&self) -> impl Iterator<Item = &'static str> {
+    pub(crate) fn capability_names(&self) -> impl Iterator<Item = &'static str> {
         self.satisfied(CAPABILITIES).map(|rule| rule.name)
-    }
-
-    /// [`spirv_extensions`](Self::spirv_extensions) by name, in order.
-    pub fn extension_names(&self) -> impl Iterator<Item = &'static str> {
-        self.satisfied(EXTENSIONS).map(|rule| rule.name)
     }
 
     /// The capabilities of which the report does not say whether the device has them.

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use spirv_target_attr::{Attribute, Capability, Context, CoopMatrixPropsKhrKey, Mode, ScalarType};
 use spirv_target_resolve::catalogue::{self, Model};
-use spirv_target_resolve::{Note, Origin, Resolver, Target, profiles, report};
+use spirv_target_resolve::{Note, Origin, Resolver, Target, internal, profiles, report};
 use spirv_target_tests::{shared, stdout_of};
 
 fn all_ids() -> BTreeSet<(u32, u32)> {
@@ -41,7 +41,9 @@ fn every_model_resolves_by_its_own_name_to_its_own_reports() {
         assert!(target.devices().cloned().eq(listed), "{}", model.name());
         for report in model.reports() {
             let device = report.device();
-            assert_eq!(device.origin, Origin::Catalogue { report_id: report.id() });
+            assert!(
+                matches!(device.origin, Origin::Catalogue { report_id, .. } if report_id == report.id())
+            );
             assert!(!report.driver_version().is_empty(), "report {}", report.id());
             assert!(device.facts.capabilities().contains(Capability::Shader));
         }
@@ -147,7 +149,11 @@ fn entries_hold_the_facts_of_their_reports() {
         let Some(entry) = number.and_then(|number| reports.get(&number)) else { continue };
         let device =
             report::read(&std::fs::read_to_string(file.path()).unwrap()).unwrap().remove(0);
-        assert_eq!(entry.device().facts.to_packed(), device.facts.to_packed(), "{name}");
+        assert_eq!(
+            internal::packed(&entry.device().facts),
+            internal::packed(&device.facts),
+            "{name}"
+        );
         compared += 1;
     }
     assert!(compared >= 20, "only {compared}");

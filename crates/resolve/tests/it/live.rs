@@ -4,7 +4,7 @@ use std::env;
 use std::process::Command;
 
 use spirv_target_resolve::vulkan::{Feature, Property};
-use spirv_target_resolve::{Driver, Origin, live, report};
+use spirv_target_resolve::{Driver, Origin, internal, live, report};
 use spirv_target_tests::{run, stdout_of};
 
 use crate::reports::refusal;
@@ -25,7 +25,7 @@ fn every_device_agrees_with_vulkaninfo() {
         assert_eq!((ours.vendor_id, ours.device_id), (theirs.vendor_id, theirs.device_id));
         let (ours, theirs) = (&ours.facts, &theirs.facts);
         assert_eq!(ours.api_version(), theirs.api_version());
-        assert_eq!(ours.to_packed().extensions, theirs.to_packed().extensions);
+        assert_eq!(internal::packed(ours).extensions, internal::packed(theirs).extensions);
         assert!(ours.unknown_capabilities().is_empty());
         assert_eq!(
             ours.matrix_shapes().is_some(),
@@ -58,7 +58,7 @@ fn a_real_summary_is_explained() {
 fn no_driver_is_no_device() {
     const NO_DRIVER: &str = "no-such-driver.json";
     if env::var_os("VK_DRIVER_FILES").is_some_and(|files| files == NO_DRIVER) {
-        return assert_eq!(live::devices().unwrap_err(), live::Error::NoDevice);
+        return assert_eq!(live::devices().unwrap_err().kind(), live::ErrorKind::NoDevice);
     }
     let mut again = Command::new(env::current_exe().unwrap());
     again.args(["--ignored", "--exact", "live::no_driver_is_no_device"]);

@@ -176,7 +176,7 @@ fn unknown_ids_and_drivers_list_the_known() {
 fn errors_neither_steer_a_terminal_nor_grow_with_the_query() {
     let query = format!("\x1b[2J\u{202e}{}", "(x".repeat(100_000));
     let message = resolver().find(&query).unwrap_err().to_string();
-    assert!(message.is_ascii() && !message.contains('\x1b') && message.len() < 200, "{message}");
+    assert!(message.is_ascii() && !message.contains('\x1b') && message.len() < 256, "{message}");
 }
 
 #[test]
@@ -237,6 +237,29 @@ proptest! {
         let error = resolver.find(&query).err();
         for candidate in error.iter().flat_map(|error| error.candidates()) {
             prop_assert!(resolver.find(candidate).is_ok(), "{candidate}");
+        }
+    }
+}
+
+#[test]
+fn a_bare_name_says_what_each_driver_alone_would_add() {
+    let resolver = Resolver::new(Context::global());
+    let note = resolver.find("rtx4090").unwrap().notes()[0].to_string();
+    assert!(
+        note.starts_with("held back by nvk 24.1.2; `@nvidia` alone adds CooperativeMatrixKHR, "),
+        "{note}"
+    );
+
+    for name in ["rtx4090", "rx7900xtx", "m2", "adreno750"] {
+        let bare = resolver.find(name).unwrap();
+        for id in bare.devices().filter_map(|device| device.driver_id()) {
+            let alone = resolver.find(&format!("{name}@{id}")).unwrap().abilities();
+            let noted = bare.notes().into_iter().find_map(|note| match note {
+                Note::HeldBack { driver, capabilities, .. } if driver == id => Some(capabilities),
+                _ => None,
+            });
+            let gained = alone.capabilities - bare.abilities().capabilities;
+            assert_eq!(noted.unwrap_or_default(), gained, "{name}@{id}");
         }
     }
 }

@@ -50,13 +50,13 @@ fn an_unstated_limit_is_known_up_to_its_floor() {
     let memory = |bytes| Requirement::Limit(Limit::WorkgroupMemory, bytes);
     let mut facts = vulkan(1);
     assert_eq!([16384, 16385].map(|bytes| ask(&facts, memory(bytes))), [Yes, Unknown]);
-    assert_eq!(ask(&facts.clone().as_guarantees(), memory(16385)), No);
+    assert_eq!(ask(&facts.clone().into_guarantees(), memory(16385)), No);
     facts.set_property(Property::MaxComputeSharedMemorySize, 32768);
     assert_eq!([32768, 32769, u128::MAX].map(|bytes| ask(&facts, memory(bytes))), [Yes, No, No]);
 
     let no_floor = Requirement::Api(Fact::AtLeast(Property::MaxComputeWorkgroupSubgroups, 1));
     assert_eq!(facts.offer(&no_floor), Some(Unknown.into()));
-    assert_eq!(ask(&facts.as_guarantees(), no_floor), No);
+    assert_eq!(ask(&facts.into_guarantees(), no_floor), No);
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn another_subgroup_size_needs_size_control_in_the_compute_stage() {
     assert_eq!(sizes(&facts), [No, Yes, No, Yes]);
     facts.set_property(Property::RequiredSubgroupSizeStages, 0x10);
     assert_eq!(sizes(&facts), [No, No, No, Yes]);
-    assert_eq!(sizes(&facts.as_guarantees()), [No; 4]);
+    assert_eq!(sizes(&facts.into_guarantees()), [No; 4]);
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn a_shape_needs_the_feature_and_a_place_in_the_list() {
     facts.set_extensions([DeviceExtension::VK_KHR_cooperative_matrix]);
     facts.set_feature(Feature::cooperativeMatrix, true);
     assert_eq!(ask(&facts, square(8)), Unknown);
-    assert_eq!(ask(&facts.clone().as_guarantees(), square(8)), No);
+    assert_eq!(ask(&facts.clone().into_guarantees(), square(8)), No);
     let shape = CoopMatrixPropsKhrKey::new([8; 3], ScalarType::F16, ScalarType::F32);
     facts.set_matrix_shapes(vec![shape]);
     assert_eq!([8, 16].map(|size| ask(&facts, square(size))), [Yes, No]);

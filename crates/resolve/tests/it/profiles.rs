@@ -3,7 +3,7 @@
 use serde_json::{Map, json};
 use spirv_target_attr::{Capability, Support, Version};
 use spirv_target_resolve::vulkan::{ApiVersion, Facts, Property};
-use spirv_target_resolve::{Origin, profiles, report};
+use spirv_target_resolve::{Origin, internal, profiles, report};
 
 use crate::reports::reference::{assert_agrees, rows_of, text_of};
 use crate::reports::{only, refusal};
@@ -149,7 +149,8 @@ fn published_profiles_agree_before_core_minimums() {
         rows.iter().filter(|row| row["index"] == 0).map(|row| row["file"].as_str().unwrap());
     let texts = Vec::from_iter(files.map(|file| text_of(&format!("devices/profiles/{file}"))));
     let stated =
-        report::read_profiles_as_stated(&Vec::from_iter(texts.iter().map(String::as_str))).unwrap();
+        internal::read_profiles_as_stated(&Vec::from_iter(texts.iter().map(String::as_str)))
+            .unwrap();
     assert_eq!((stated.len(), rows.len()), (23, 23));
     stated.iter().zip(&rows).for_each(|(profile, row)| assert_agrees(profile, row));
 }

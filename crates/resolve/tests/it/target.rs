@@ -36,7 +36,7 @@ fn a_feature_is_unknown_only_if_something_could_define_it() {
     assert_eq!(facts.capability(Capability::Int8), Support::No);
     facts.set_extensions([DeviceExtension::VK_KHR_shader_float16_int8]);
     assert_eq!(facts.capability(Capability::Int8), Support::Unknown);
-    assert_eq!(facts.clone().as_guarantees().capability(Capability::Int8), Support::No);
+    assert_eq!(facts.clone().into_guarantees().capability(Capability::Int8), Support::No);
     facts.set_feature(Feature::shaderInt8, true);
     assert_eq!(facts.capability(Capability::Int8), Support::Yes);
     assert_eq!(facts.capability(Capability::Kernel), Support::No);

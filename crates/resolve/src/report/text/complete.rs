@@ -4,11 +4,11 @@
 //! something that the earlier lines promise and the later ones lack.
 
 use spirv_target_attr::Support;
+use spirv_target_attr::internal::Quoted;
 
 use super::outline::{Gpu, Member, Outline, Section};
 use super::shapes;
 use crate::generated::vulkan_structs::STRUCTS;
-use crate::quote::quoted;
 use crate::report::Error;
 use crate::report::draft::{Draft, PROPERTIES};
 use crate::vulkan::Facts;
@@ -21,7 +21,7 @@ pub(super) fn check_outline(text: &str, outline: &Outline<'_>) -> Result<(), Err
         if let Err((cause, section)) = check_gpu(gpu) {
             let cause = format!("GPU{} {cause}", gpu.number);
             return Err(match section {
-                Some(line) => Error::new(format!("the report is incomplete: {cause}"), line.span()),
+                Some(line) => Error::incomplete(line.span(), cause),
                 None => Error::cut_off(cause, gpu.last_line.span().end),
             });
         }
@@ -39,7 +39,8 @@ pub(super) fn check_outline(text: &str, outline: &Outline<'_>) -> Result<(), Err
 pub(super) fn check_ending(text: &str, gpu: &Gpu<'_>, facts: &Facts) -> Result<(), Error> {
     let end = text.trim_end().len();
     // Two blank lines close a GPU, and one closes a struct.
-    let is_closed = text[end..].matches('\n').count() > 2;
+    let line_end = if text[end..].contains('\n') { '\n' } else { '\r' };
+    let is_closed = text[end..].matches(line_end).count() > 2;
     let Some(last) = gpu.sections.last().filter(|_| !is_closed) else { return Ok(()) };
     if shapes::is_part(last) {
         return Err(Error::cut_off("it ends among the cooperative matrix shapes", end));
@@ -104,7 +105,7 @@ fn check_gpu<'a>(gpu: &Gpu<'a>) -> Result<(), Gap<'a>> {
 fn check_count<'a>(list: &Member<'a>) -> Result<(), Gap<'a>> {
     match list.count {
         Some(count) if list.value.is_none() && list.items.len() < count => Err((
-            format!("lists {} of {count} in {}", list.items.len(), quoted(list.name)),
+            format!("lists {} of {count} in {}", list.items.len(), Quoted(list.name)),
             Some(list.line),
         )),
         _ => Ok(()),

@@ -8,8 +8,8 @@ mod shapes;
 
 use std::ops::Range;
 
-use super::Error;
 use super::draft::{Draft, PROPERTIES, api_version, leading_version, number};
+use super::{Error, ErrorKind};
 use crate::{Device, Origin};
 use outline::{Gpu, Member, Outline};
 
@@ -28,8 +28,9 @@ impl Line<'_> {
     }
 }
 
+/// A carriage return ends a line too, so CRLF gives extra empty lines, which every reader skips.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
-    text.split_inclusive('\n').scan(0, |end, line| {
+    text.split_inclusive(['\n', '\r']).scan(0, |end, line| {
         *end += line.len();
         let rest = line.trim_start_matches('\u{feff}').trim_start();
         Some(Line { text: rest.trim_end(), start: *end - rest.len() })
@@ -45,9 +46,8 @@ pub(super) fn read(text: &str) -> Result<Vec<Device>, Error> {
     let outline = Outline::of(text)?;
     if let (Some(summary), []) = (outline.summary, &*outline.gpus) {
         let message = "the output of `vulkaninfo --summary` has no features or limits";
-        return Err(
-            Error::new(message, summary.span()).with_help("run `vulkaninfo` without `--summary`")
-        );
+        return Err(Error::new(ErrorKind::Incomplete, summary.span(), message)
+            .with_help("run `vulkaninfo` without `--summary`"));
     }
     complete::check_outline(text, &outline).map_err(|error| error.with_help(HOW_TO_SAVE))?;
     let devices = outline.gpus.iter().map(device).collect::<Result<Vec<_>, _>>()?;
@@ -64,7 +64,7 @@ fn device(gpu: &Gpu<'_>) -> Result<Device, Error> {
         section.members.iter().try_for_each(|member| state(&mut draft, section.name, member))?;
     }
     draft.facts.extensions(gpu.extensions.iter().flat_map(|list| list.items.iter().copied()));
-    let no_version = || Error::new("this GPU has no `apiVersion`", gpu.heading.span());
+    let no_version = || Error::malformed(gpu.heading.span(), "this GPU has no `apiVersion`");
     let mut device = draft.finish(Origin::Report).ok_or_else(no_version)?;
     if let Some(shapes) = shapes::read(gpu)? {
         device.facts.set_matrix_shapes(shapes);
@@ -97,5 +97,5 @@ fn state(draft: &mut Draft, structure: &str, member: &Member<'_>) -> Result<(), 
         }
         Some(text) => draft.word(structure, member.name, text),
     };
-    stated.map_err(|bad| Error::new(bad, member.line.span()))
+    stated.map_err(|bad| Error::malformed(member.line.span(), bad))
 }

@@ -1,7 +1,7 @@
 //! Splits `vulkaninfo`'s text into GPUs, structs and members.
 
 use super::{Line, lines};
-use crate::report::Error;
+use crate::report::{Error, ErrorKind};
 
 const MAX_GPUS: usize = 1024;
 
@@ -48,10 +48,8 @@ impl<'a> Outline<'a> {
             if let Some(number) = gpu_number(line.text) {
                 outline.gpus.extend(current.replace(Gpu::new(line, number)));
                 if outline.gpus.len() == MAX_GPUS {
-                    return Err(Error::new(
-                        format!("a report may have at most {MAX_GPUS} GPUs"),
-                        line.span(),
-                    ));
+                    let message = format!("a report may have at most {MAX_GPUS} GPUs");
+                    return Err(Error::new(ErrorKind::Limit, line.span(), message));
                 }
             } else if let Some(gpu) = &mut current {
                 if gpu.sections.is_empty() && line.text.starts_with("apiVersion") {

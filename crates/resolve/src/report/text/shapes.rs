@@ -62,17 +62,12 @@ fn member<T>(
     expected: &str,
     parse: impl Fn(&str) -> Option<T>,
 ) -> Result<T, Error> {
-    let missing = || {
-        Error::new(
-            format!("the report is incomplete: this shape has no `{name}`"),
-            section.heading.span(),
-        )
-    };
+    let missing =
+        || Error::incomplete(section.heading.span(), format!("this shape has no `{name}`"));
     let member = section.member(name).ok_or_else(missing)?;
-    member
-        .value
-        .and_then(parse)
-        .ok_or_else(|| Error::new(format!("`{name}` should be {expected}"), member.line.span()))
+    member.value.and_then(parse).ok_or_else(|| {
+        Error::malformed(member.line.span(), format!("`{name}` should be {expected}"))
+    })
 }
 
 /// `None` for a word of another kind, and `Some(None)` for one of this kind that is not listed.

@@ -7,7 +7,8 @@ mod text;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use spirv_target_resolve::{Device, report};
+use spirv_target_resolve::Device;
+use spirv_target_resolve::report::{self, ErrorKind};
 
 const GPUINFO: &str = include_str!("fixtures/gpuinfo.json");
 const VULKANINFO: &str = include_str!("fixtures/vulkaninfo.txt");
@@ -26,8 +27,12 @@ pub(crate) fn refusal(text: &str) -> (String, String) {
 fn the_way_a_file_was_saved_does_not_matter() {
     let banner = "WARNING: [Loader Message] Code 0 : layer {1a2b} is old\n{broken} banner\n";
     for clean in [GPUINFO, VULKANINFO] {
-        let saved =
-            [format!("\u{feff}{clean}"), clean.replace('\n', "\r\n"), format!("{banner}{clean}")];
+        let saved = [
+            format!("\u{feff}{clean}"),
+            clean.replace('\n', "\r\n"),
+            format!("{banner}{clean}"),
+            format!("{banner}{clean}").replace('\n', "\r"),
+        ];
         for text in saved {
             assert!(report::is_report(&text));
             assert_eq!(report::read(&text).unwrap(), report::read(clean).unwrap());
@@ -57,6 +62,21 @@ fn an_oversized_report_is_refused() {
         refusal(&" ".repeat(report::MAX_BYTES + 1)).0,
         "a report may be at most 64 MiB long"
     );
+}
+
+#[test]
+fn each_fault_has_its_kind() {
+    let cases = [
+        ("module {}", ErrorKind::NotAReport),
+        (&GPUINFO[..200], ErrorKind::Incomplete),
+        (&VULKANINFO[..2000], ErrorKind::Incomplete),
+        ("GPU0:\n\tapiVersion = 1.3.0\n", ErrorKind::Incomplete),
+        (r#"{"properties": []}"#, ErrorKind::Malformed),
+        (&"GPU0:\n".repeat(2000), ErrorKind::Limit),
+    ];
+    for (text, kind) in cases {
+        assert_eq!(report::read(text).unwrap_err().kind(), kind, "{text}");
+    }
 }
 
 proptest! {

@@ -3,6 +3,8 @@
 use std::fs;
 
 use serde_json::{Value, json};
+use spirv_target_attr::{Context, Named};
+use spirv_target_resolve::Target;
 use spirv_target_resolve::vulkan::Property;
 use spirv_target_resolve::{Device, report};
 use spirv_target_tests::shared;
@@ -34,8 +36,8 @@ pub(crate) fn assert_agrees(device: &Device, row: &Value) {
         "deviceID": device.device_id,
         "vulkan": facts.api_version().to_string(),
         "spirv": facts.spirv_version().to_string().trim_start_matches('v'),
-        "capabilities": Vec::from_iter(facts.capability_names()),
-        "extensions": Vec::from_iter(facts.extension_names()),
+        "capabilities": Target::of_device(Context::global(), device.clone()).capability_names(),
+        "extensions": Vec::from_iter(facts.spirv_extensions().iter().map(Named::name)),
         "limits": {
             "maxComputeSharedMemorySize": facts.property(Property::MaxComputeSharedMemorySize),
             "maxComputeWorkGroupInvocations": facts.property(Property::MaxComputeWorkGroupInvocations),

@@ -19,14 +19,18 @@ fn by_index_whole_name_or_unique_part() {
 #[test]
 fn never_guesses() {
     let cases = [
-        (None, "there are 2 devices or profiles; pick one with `#`"),
+        (None, "there are 2 devices or profiles, and none was picked"),
         (Some("700"), "2 devices or profiles match `700`"),
         (Some("7"), "no device or profile matches `7`"),
         (Some(""), "no device or profile matches ``"),
         (Some("x\u{1b}y"), "no device or profile matches `x\\u{1b}y`"),
     ];
     for (selector, message) in cases {
-        let expected = format!("{message}\n  #0  Example(TM) 700\n  #1  Example(TM) 700 Ti");
-        assert_eq!(pick(selector).unwrap_err().to_string(), expected);
+        let error = pick(selector).unwrap_err();
+        assert_eq!(error.to_string(), message);
+        assert_eq!(
+            error.choices(),
+            [(0, "Example(TM) 700".into()), (1, "Example(TM) 700 Ti".into())]
+        );
     }
 }
