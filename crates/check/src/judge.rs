@@ -8,13 +8,13 @@ use spirv_target_resolve::{Member, Target};
 use crate::Setup;
 
 /// Whether a target meets some needs, member by member.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Judgement<'a> {
     rulings: Vec<Ruling<'a>>,
 }
 
 /// The part of a [`Judgement`] that is about one member, such as one of a GPU's drivers.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Ruling<'a> {
     /// The member.

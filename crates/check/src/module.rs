@@ -1,6 +1,7 @@
 //! A module, its entry points and what each of them needs.
 
 use std::fmt;
+use std::sync::{Arc, OnceLock};
 
 use spirv::ExecutionModel;
 use spirv_target_attr::verdict::Need;
@@ -16,7 +17,7 @@ pub struct Module {
     pub(crate) capabilities: Vec<Declared<Capability, u32>>,
     pub(crate) extensions: Vec<Declared<Extension, String>>,
     pub(crate) spec_ids: Vec<u32>,
-    pub(crate) needs: Vec<Need<Fact>>,
+    pub(crate) shared_needs: Arc<[Need<Fact>]>,
     pub(crate) entry_points: Vec<EntryPoint>,
 }
 
@@ -38,7 +39,16 @@ pub struct EntryPoint {
     pub(crate) workgroup_memory: u64,
     pub(crate) workgroup_variables: Vec<WorkgroupVariable>,
     pub(crate) push_constant_bytes: u64,
-    pub(crate) needs: Vec<Need<Fact>>,
+    pub(crate) needs: EntryNeeds,
+}
+
+/// An entry point's needs. The module's are copied in only on request, since a module can have
+/// thousands of entry points.
+#[derive(Clone, Debug)]
+pub(crate) struct EntryNeeds {
+    shared: Arc<[Need<Fact>]>,
+    own: Box<[Need<Fact>]>,
+    all: OnceLock<Box<[Need<Fact>]>>,
 }
 
 /// An entry point's execution model. `Display` gives its name in SPIR-V.
@@ -46,7 +56,7 @@ pub struct EntryPoint {
 pub struct Stage(pub(crate) u32);
 
 /// A variable's share of workgroup memory.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct WorkgroupVariable {
     /// Its ID in the module.
@@ -85,9 +95,10 @@ impl Module {
         &self.spec_ids
     }
 
-    /// What it needs whichever entry point is used. Every entry point's needs begin with these.
-    pub fn needs(&self) -> &[Need<Fact>] {
-        &self.needs
+    /// What it needs whichever entry point is used: its version, capabilities and extensions.
+    /// No limit is among these, so judge an entry point by [`EntryPoint::needs`].
+    pub fn shared_needs(&self) -> &[Need<Fact>] {
+        &self.shared_needs
     }
 
     /// Its entry points, in order. Only a library, which declares `Linkage`, has none.
@@ -137,11 +148,32 @@ impl EntryPoint {
         self.push_constant_bytes
     }
 
-    /// All that a target must have to run it.
+    /// All that a target must have to run it: the module's [shared needs](Module::shared_needs),
+    /// then [its own](Self::own_needs).
     pub fn needs(&self) -> &[Need<Fact>] {
-        &self.needs
+        let EntryNeeds { shared, own, all } = &self.needs;
+        all.get_or_init(|| [&**shared, &**own].concat().into())
+    }
+
+    /// What it needs beyond the module's [shared needs](Module::shared_needs).
+    pub fn own_needs(&self) -> &[Need<Fact>] {
+        &self.needs.own
     }
 }
+
+impl EntryNeeds {
+    pub(crate) fn new(shared: Arc<[Need<Fact>]>, own: Vec<Need<Fact>>) -> Self {
+        Self { shared, own: own.into(), all: OnceLock::new() }
+    }
+}
+
+impl PartialEq for EntryNeeds {
+    fn eq(&self, other: &Self) -> bool {
+        self.shared == other.shared && self.own == other.own
+    }
+}
+
+impl Eq for EntryNeeds {}
 
 impl Stage {
     /// A compute shader: `GLCompute`.

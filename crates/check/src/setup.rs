@@ -6,7 +6,7 @@ use std::fmt;
 use spirv_target_attr::Version;
 use spirv_target_attr::verdict::{Need, Offers, Requirement};
 use spirv_target_resolve::vulkan::{
-    Condition, DeviceExtension, Enable, Fact, Facts, Feature, Property, Provider,
+    ApiVersion, Condition, DeviceExtension, Enable, Fact, Facts, Feature, Property, Provider,
 };
 
 /// What an application must ask for when it creates its instance and its device.
@@ -16,8 +16,8 @@ use spirv_target_resolve::vulkan::{
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Setup {
-    /// The major and minor number of the least `apiVersion`.
-    pub vulkan: (u8, u16),
+    /// The least `apiVersion`.
+    pub vulkan: ApiVersion,
     /// The extensions to enable, without those that they in turn depend on.
     pub extensions: BTreeSet<DeviceExtension>,
     /// The features to enable.
@@ -43,18 +43,23 @@ impl Setup {
         // What leaves no choice of feature comes first, since the others may then come free.
         choices.sort_by_key(|ways| ways.iter().any(|way| way.feature != ways[0].feature));
 
-        let mut setup =
-            Self { vulkan: (1, 0), extensions: BTreeSet::new(), features: BTreeSet::new() };
+        let mut setup = Self {
+            vulkan: ApiVersion::new(1, 0, 0),
+            extensions: BTreeSet::new(),
+            features: BTreeSet::new(),
+        };
         for ways in choices {
             let way = ways.into_iter().min_by_key(|&way| setup.cost(way)).unwrap_or(FREE);
             setup.features.extend(way.feature);
             match way.provider {
-                Provider::Core(major, minor) => setup.vulkan = setup.vulkan.max((major, minor)),
+                Provider::Core(major, minor) => {
+                    setup.vulkan = setup.vulkan.max(ApiVersion::new(major, minor, 0))
+                }
                 Provider::Extension(extension) => _ = setup.extensions.insert(extension),
             }
         }
         if setup.extensions.contains(&DeviceExtension::VK_KHR_spirv_1_4) {
-            setup.vulkan = setup.vulkan.max((1, 1));
+            setup.vulkan = setup.vulkan.max(ApiVersion::new(1, 1, 0));
         }
         setup
     }
@@ -62,7 +67,9 @@ impl Setup {
     fn cost(&self, way: Way) -> impl Ord + use<> {
         let adds_feature = way.feature.is_some_and(|feature| !self.features.contains(&feature));
         match way.provider {
-            Provider::Core(major, minor) => (adds_feature, false, self.vulkan.max((major, minor))),
+            Provider::Core(major, minor) => {
+                (adds_feature, false, self.vulkan.max(ApiVersion::new(major, minor, 0)))
+            }
             Provider::Extension(extension) => {
                 (adds_feature, !self.extensions.contains(&extension), self.vulkan)
             }
@@ -115,7 +122,7 @@ fn providers_of(version: Version) -> &'static [Provider] {
 
 impl fmt::Display for Setup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Provider::Core(self.vulkan.0, self.vulkan.1).fmt(f)?;
+        Provider::Core(self.vulkan.major, self.vulkan.minor).fmt(f)?;
         let extensions = self.extensions.iter().map(|extension| extension.name());
         let features = self.features.iter().map(|feature| feature.name());
         extensions.chain(features).try_for_each(|name| write!(f, ", {name}"))

@@ -1,19 +1,30 @@
 //! Values for specialization constants.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use spirv_target_attr::internal::Quoted;
+
+use crate::{Error, ErrorKind};
+
+/// How many of a module's IDs to list when one that was given is not among them.
+const SHOWN_IDS: usize = 16;
 
 /// Values for a module's specialization constants, by `SpecId`. The rest keep their defaults.
 ///
 /// Each value is held against its constant's type when a module is read.
+///
+/// ```
+/// let mut values = spirv_target_check::Specialization::new();
+/// values.set(0, 128)?.set(1, true)?.set(2, "0x40")?;
+/// assert!(values.set(3, "many").is_err());
+/// # Ok::<(), spirv_target_check::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Specialization {
     values: BTreeMap<u32, Given>,
+    allows_unused: bool,
 }
-
-/// Text that is no value of any specialization constant.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0:?} is not a value; write an integer (64, -1, 0x40), a float (0.5), true or false")]
-pub struct BadValue(String);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Given {
@@ -37,22 +48,37 @@ impl Specialization {
         Self::default()
     }
 
-    /// Sets a constant to an integer (`64`, `-1`, `0x40`), a float, `true` or `false`.
-    pub fn set(&mut self, id: u32, value: &str) -> Result<&mut Self, BadValue> {
-        let text = value.trim();
-        let literal = Literal::parse(text).ok_or_else(|| BadValue(value.to_owned()))?;
-        self.values.insert(id, Given { text: text.to_owned(), literal });
+    /// Sets a constant to an integer (`64`, `-1`, `0x40`), a float, `true` or `false`, given as
+    /// itself or as text.
+    pub fn set(&mut self, id: u32, value: impl Display) -> Result<&mut Self, Error> {
+        let text = value.to_string().trim().to_owned();
+        let literal = Literal::parse(&text).ok_or_else(|| {
+            Error::new(ErrorKind::SpecValue, format!("{} is not a value", Quoted(&text)))
+                .with_help("write an integer (64, -1, 0x40), a float (0.5), true or false")
+        })?;
+        self.values.insert(id, Given { text, literal });
         Ok(self)
     }
 
-    /// Takes back the value of a constant, and says whether it had one.
-    pub fn remove(&mut self, id: u32) -> bool {
-        self.values.remove(&id).is_some()
+    /// Passes over a value whose ID the module lacks, as Vulkan does, so that one set of values can
+    /// serve several modules. Otherwise such a value is taken for a mistake.
+    pub fn allow_unused(&mut self) -> &mut Self {
+        self.allows_unused = true;
+        self
     }
 
-    /// The IDs that have values, in order.
-    pub fn ids(&self) -> impl Iterator<Item = u32> {
-        self.values.keys().copied()
+    /// Refuses a value that is for none of a module's IDs, which are in order.
+    pub(crate) fn check_ids(&self, known: &[u32]) -> Result<(), Error> {
+        let unused = self.values.keys().find(|id| known.binary_search(id).is_err());
+        let Some(id) = unused.filter(|_| !self.allows_unused) else { return Ok(()) };
+        let shown = Vec::from_iter(known.iter().take(SHOWN_IDS).map(u32::to_string)).join(", ");
+        let help = match known.len() {
+            0 => "it has none".to_owned(),
+            1..=SHOWN_IDS => format!("it has {shown}"),
+            all => format!("it has {shown} and {} more", all - SHOWN_IDS),
+        };
+        let message = format!("the module has no specialization constant {id}");
+        Err(Error::new(ErrorKind::NoSuchSpecId, message).with_help(help))
     }
 
     pub(crate) fn get(&self, id: u32) -> Option<&Given> {

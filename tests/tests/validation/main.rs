@@ -68,7 +68,7 @@ fn lavapipe() -> Device {
 /// What to enable, or else the rules that are broken.
 fn ours(bytes: &[u8], constant: Option<u32>, device: &Device) -> Result<Setup, Vec<String>> {
     let mut values = Specialization::new();
-    constant.into_iter().for_each(|value| _ = values.set(0, &value.to_string()).unwrap());
+    constant.into_iter().for_each(|value| _ = values.set(0, value).unwrap());
     let module = Module::read(bytes, &values).unwrap();
     let target = Target::of_device(Context::global(), device.clone());
     let judgement = judge(module.entry_points()[0].needs(), &target);
@@ -79,7 +79,7 @@ fn ours(bytes: &[u8], constant: Option<u32>, device: &Device) -> Result<Setup, V
 
 fn exactly(setup: &Setup) -> Request {
     Request {
-        minor: setup.vulkan.1.into(),
+        minor: setup.vulkan.minor.into(),
         extensions: setup.extensions.iter().map(|each| each.name()).collect(),
         features: setup.features.iter().map(|each| each.name()).collect(),
     }

@@ -25,14 +25,14 @@ pub(super) fn words(bytes: &[u8]) -> Result<Vec<u32>, Error> {
     let starts_like = |magic: [u8; 4]| bytes.iter().zip(magic).all(|(&a, b)| a == b);
     let is_little_endian = starts_like(MAGIC_NUMBER.to_le_bytes());
     if bytes.is_empty() || !is_little_endian && !starts_like(MAGIC_NUMBER.to_be_bytes()) {
-        return Err(ErrorKind::NotSpirv(what_else(bytes)).into());
+        return Err(not_spirv(bytes));
     }
     if bytes.len() > MAX_BYTES {
-        return Err(ErrorKind::TooLarge("the module is larger than the limit of 1 GiB").into());
+        return Err(Error::new(ErrorKind::Limit, "the module is larger than the limit of 1 GiB"));
     }
     let cut_off = |place: &str| {
         let cause = format!("its {} bytes end inside {place}", bytes.len());
-        Err(Error::at_word(bytes.len() as u32 / 4, ErrorKind::CutOff(cause)))
+        Err(Error::cut_off(bytes.len() as u32 / 4, cause))
     };
     if bytes.len() < HEADER_WORDS * 4 {
         return cut_off("the header");
@@ -63,27 +63,30 @@ pub(super) fn instructions(words: &[u32]) -> impl Iterator<Item = Result<Instruc
 }
 
 /// Names what users most often give in place of a binary.
-fn what_else(bytes: &[u8]) -> &'static str {
-    const SIGNS: [(&str, &str); 5] = [
-        ("OpCapability", "it is SPIR-V assembly; assemble it with spirv-as"),
-        ("#version", "it is GLSL text; compile it with glslang -V"),
-        ("0x07230203", "it is a listing of a binary's words, as text"),
-        ("@compute", "it is WGSL text; compile it to SPIR-V first"),
-        ("numthreads", "it is HLSL text; compile it to SPIR-V first"),
+fn not_spirv(bytes: &[u8]) -> Error {
+    const COMPILE: &str = "compile it to SPIR-V first";
+    const SIGNS: [(&str, &str, &str); 5] = [
+        ("OpCapability", "it is SPIR-V assembly", "assemble it with spirv-as"),
+        ("#version", "it is GLSL text", "compile it with glslang -V"),
+        ("0x07230203", "it is a listing of a binary's words", "write the words as bytes"),
+        ("@compute", "it is WGSL text", COMPILE),
+        ("numthreads", "it is HLSL text", COMPILE),
     ];
     // Without its zero bytes, the ASCII of a UTF-16 file reads as itself.
     let start = Vec::from_iter(bytes.iter().take(1 << 14).copied().filter(|&byte| byte != 0));
     let text = String::from_utf8_lossy(&start);
     let is_text =
         !text.is_empty() && text.chars().all(|c| !c.is_ascii_control() || c.is_whitespace());
-    match SIGNS.iter().find(|(sign, _)| text.contains(sign)) {
-        _ if bytes.is_empty() => "it is empty",
-        Some((_, what)) if is_text => what,
+    let error =
+        |what| Error::new(ErrorKind::NotSpirv, format!("this is not a SPIR-V binary: {what}"));
+    match SIGNS.iter().find(|(sign, ..)| text.contains(sign)) {
+        _ if bytes.is_empty() => error("it is empty"),
+        Some(&(_, what, help)) if is_text => error(what).with_help(help),
         _ if text.contains("\x03\x02#\x07") => {
-            "it has the magic number, but was saved as text or after other bytes"
+            error("it has the magic number, but was saved as text or after other bytes")
         }
-        _ if is_text => "it is text; compile it to SPIR-V first",
-        _ => "it does not begin with the magic number 0x07230203",
+        _ if is_text => error("it is text").with_help(COMPILE),
+        _ => error("it does not begin with the magic number 0x07230203"),
     }
 }
 
@@ -93,13 +96,14 @@ fn misfit(words: &[u32], at: usize) -> Error {
     match words[at] >> 16 {
         _ if words[at] == MAGIC_NUMBER => Error::at_word(
             instruction.at,
-            ErrorKind::Malformed("a second module begins inside the first".to_owned()),
+            ErrorKind::Malformed,
+            "a second module begins inside the first",
         ),
         0 => instruction.malformed("has a word count of zero"),
         count => {
             let (name, left) = (instruction.name(), words.len() - at);
             let cause = format!("{name} takes {count} words, and the module has {left} left");
-            Error::at_word(instruction.at, ErrorKind::CutOff(cause))
+            Error::cut_off(instruction.at, cause)
         }
     }
 }
@@ -147,6 +151,6 @@ impl<'a> Instruction<'a> {
 
     #[cold]
     pub(crate) fn malformed(&self, predicate: &str) -> Error {
-        Error::at_word(self.at, ErrorKind::Malformed(format!("{} {predicate}", self.name())))
+        Error::at_word(self.at, ErrorKind::Malformed, format!("{} {predicate}", self.name()))
     }
 }

@@ -2,6 +2,7 @@
 
 use spirv::Op;
 use spirv_target_attr::Capability;
+use spirv_target_attr::internal::Quoted;
 
 use super::ids::Definition;
 use super::types::{Kind, TypeIndex};
@@ -157,7 +158,7 @@ impl Contents<'_> {
         let is_signless = self.declares(Capability::Kernel);
         match convert(given.literal, kind, is_signless, at) {
             Some(value) => Ok(Some(self.store(value))),
-            None => Err(Error::at_word(at, mismatch(id, given, kind))),
+            None => Err(mismatch(at, id, given, kind)),
         }
     }
 }
@@ -213,7 +214,7 @@ fn convert(literal: Literal, kind: Kind, is_signless: bool, at: u32) -> Option<V
     }
 }
 
-fn mismatch(id: u32, given: &Given, kind: Kind) -> ErrorKind {
+fn mismatch(at: u32, id: u32, given: &Given, kind: Kind) -> Error {
     let ty = match kind {
         Kind::Bool => "a boolean".to_owned(),
         Kind::Int { width, is_signed: true } => format!("a signed {width}-bit integer"),
@@ -221,5 +222,7 @@ fn mismatch(id: u32, given: &Given, kind: Kind) -> ErrorKind {
         Kind::Float { width, .. } => format!("a float of {width} bits"),
         _ => "a composite".to_owned(),
     };
-    ErrorKind::SpecValue { id, value: given.text.clone(), ty }
+    let message =
+        format!("specialization constant {id} is {ty}, which cannot hold {}", Quoted(&given.text));
+    Error::at_word(at, ErrorKind::SpecValue, message)
 }

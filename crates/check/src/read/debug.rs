@@ -1,6 +1,7 @@
 //! Names and source lines, from the core instructions and from the debug instruction sets.
 
 use hashbrown::HashMap;
+use spirv_target_attr::internal::Quoted;
 
 use super::ids::{ById, InstructionSet};
 use super::{Contents, Instruction, Variable};
@@ -59,7 +60,8 @@ impl Contents<'_> {
     /// declaration, the line of a use will do.
     pub(crate) fn describe_variable(&self, variable: &Variable, used: Site) -> String {
         let name = self.variable_name(variable);
-        let name = name.map_or_else(|| format!("%{}", variable.id), |name| quoted(&name));
+        let name =
+            name.map_or_else(|| format!("%{}", variable.id), |name| Quoted(&name).to_string());
         let declared = self.debug.globals.get(&variable.id).and_then(|&(_, line)| line);
         match (declared.or(variable.line), used.line) {
             (Some(line), _) => format!("{name} ({})", self.describe_line(line)),
@@ -118,11 +120,7 @@ impl Contents<'_> {
     }
 }
 
-/// A name of the module's, fit for a terminal.
-pub(crate) fn quoted(name: &str) -> String {
-    format!("`{}`", escaped(name))
-}
-
+/// A path is shown whole and without backticks, so that editors can follow `path:line`.
 fn escaped(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {

@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 
 use super::body::Use;
 use super::debug::Site;
-use crate::{Error, ErrorKind};
+use crate::Error;
 
 /// The most uses that a leaf may have and be folded into its callers.
 const SMALL_LEAF: usize = 16;
@@ -73,7 +73,7 @@ impl Graph {
         for (caller, id, at) in std::mem::take(&mut self.calls) {
             let Some(&callee) = self.positions.get(&id) else {
                 let cause = format!("it ends without the function %{id}, which it calls");
-                return Err(Error::at_word(at, ErrorKind::CutOff(cause)));
+                return Err(Error::cut_off(at, cause));
             };
             self.functions[caller].callees.push(callee);
         }

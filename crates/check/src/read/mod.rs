@@ -16,14 +16,15 @@ mod types;
 
 use hashbrown::{HashMap, HashSet};
 use spirv::{AddressingModel, Op};
+use spirv_target_attr::internal::Quoted;
 use spirv_target_attr::{Capability, CapabilitySet, Extension, Named, StorageClass, Version};
 
 pub(crate) use self::binary::Instruction;
 pub(crate) use self::body::{Atomic, Use, Witness};
 pub(crate) use self::constants::Unfolded;
 use self::constants::Value;
+pub(crate) use self::debug::Site;
 use self::debug::{DebugInfo, Line};
-pub(crate) use self::debug::{Site, quoted};
 use self::decorations::{Decorated, Decorations};
 use self::graph::Graph;
 use self::ids::{ById, Definition, InstructionSet};
@@ -109,7 +110,7 @@ impl<'a> Contents<'a> {
     fn new(words: &'a [u32], specialization: &'a Specialization) -> Result<Self, Error> {
         let [0, major @ 1..=u8::MAX, minor, 0] = words[1].to_be_bytes() else {
             let cause = format!("{:#010x} in the header is not a SPIR-V version", words[1]);
-            return Err(Error::at_word(1, ErrorKind::Malformed(cause)));
+            return Err(Error::at_word(1, ErrorKind::Malformed, cause));
         };
         Ok(Self {
             words,
@@ -174,8 +175,7 @@ impl<'a> Contents<'a> {
                 _ => self.read_global(instruction)?,
             }
         }
-        let ends =
-            |place: String| Err(Error::at_word(self.words.len() as u32, ErrorKind::CutOff(place)));
+        let ends = |place: String| Err(Error::cut_off(self.words.len() as u32, place));
         let is_library = self.declares(Capability::Linkage) || self.declares(Capability::GraphARM);
         if let Some(id) = open_function {
             return ends(format!("it ends inside the function %{id}"));
@@ -184,7 +184,7 @@ impl<'a> Contents<'a> {
         } else if self.entries.is_empty() && !is_library {
             return ends("it ends without an OpEntryPoint, and is not a library".to_owned());
         } else if let Some(entry) = self.entries.iter().find(|e| !self.graph.defines(e.function)) {
-            let name = quoted(&entry.name);
+            let name = Quoted(&entry.name);
             return ends(format!("it ends without the function of the entry point {name}"));
         }
         self.graph.finish()?;
@@ -192,10 +192,7 @@ impl<'a> Contents<'a> {
         remove_repeats(&mut self.extensions);
         self.spec_ids.sort_unstable();
         self.spec_ids.dedup();
-        match self.specialization.ids().find(|id| self.spec_ids.binary_search(id).is_err()) {
-            Some(id) => Err(ErrorKind::NoSuchSpecId { id, known: self.spec_ids.clone() }.into()),
-            None => Ok(()),
-        }
+        self.specialization.check_ids(&self.spec_ids)
     }
 
     fn read_global(&mut self, instruction: Instruction<'a>) -> Result<(), Error> {

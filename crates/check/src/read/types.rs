@@ -276,7 +276,8 @@ fn find_cycle(words: &[u32], from: u32, first: u32) -> Option<Error> {
         });
         match next.map(|part| (part, unfinished.get(&part))) {
             Some((part, Some(&(at, _, true)))) => {
-                return Some(Error::at_word(at, ErrorKind::CyclicType(part)));
+                let message = format!("the type %{part} is cyclic: it contains itself");
+                return Some(Error::at_word(at, ErrorKind::CyclicType, message));
             }
             Some((part, _)) => path.push(part),
             None => {

@@ -2,65 +2,47 @@
 
 use spirv::ExecutionModel;
 use spirv_target_attr::Capability;
+use spirv_target_attr::internal::Quoted;
 use spirv_target_attr::verdict::{Need, Requirement};
-use spirv_target_resolve::vulkan::{Enable, Fact};
+use spirv_target_resolve::vulkan::Fact;
 
+use super::citation::{
+    CAPABILITY_IS_SUPPORTED, EXTENSION_IS_SUPPORTED, SHADER_IS_DECLARED, VERSION, cited,
+};
 use crate::Declared::{Known, Unknown};
-use crate::read::{Contents, Widths, quoted};
-
-const VERSION: &str = "VUID-VkShaderModuleCreateInfo-pCode-08737";
-const SHADER_IS_DECLARED: &str = "VUID-VkShaderModuleCreateInfo-pCode-08738";
-const CAPABILITY_IS_VULKANS: &str = "VUID-VkShaderModuleCreateInfo-pCode-08739";
-const CAPABILITY_IS_SUPPORTED: &str = "VUID-VkShaderModuleCreateInfo-pCode-08740";
-const EXTENSION_IS_VULKANS: &str = "VUID-VkShaderModuleCreateInfo-pCode-08741";
-const EXTENSION_IS_SUPPORTED: &str = "VUID-VkShaderModuleCreateInfo-pCode-08742";
+use crate::read::{Contents, Widths};
 
 const THE_MODULE: &str = "the module";
 
 pub(super) fn needs(contents: &Contents<'_>) -> Vec<Need<Fact>> {
-    let need =
-        |requirement, because: &str, rule| Need::any_of([requirement], because).by_rule(rule);
+    let need = |requirement, because: &str| cited(Need::any_of([requirement], because));
     let too_new = |what: String, rule| {
         let because = format!("the module declares {what}, which is newer than our tables");
-        need(Requirement::Unrecognized, &because, rule)
+        need(Requirement::Unrecognized, &because).by_rule(rule)
     };
     let mut needs = vec![match contents.version {
-        Known(version) => need(Requirement::Version(version), THE_MODULE, VERSION),
+        Known(version) => need(Requirement::Version(version), THE_MODULE),
         Unknown((major, minor)) => too_new(format!("SPIR-V {major}.{minor}"), VERSION),
     }];
     // A capability that we do not know may imply Shader.
     let knows_all = contents.capabilities.iter().all(|capability| capability.known().is_some());
     if knows_all && !contents.declares(Capability::Shader) {
         let because = "a module without the capability Shader";
-        needs.push(need(Requirement::Api(Fact::OtherApi), because, SHADER_IS_DECLARED));
+        needs.push(need(Requirement::Api(Fact::OtherApi), because).by_rule(SHADER_IS_DECLARED));
     }
     let implied = used_by_implication(contents).map(Known);
     needs.extend(contents.capabilities.iter().copied().chain(implied).map(|capability| {
         match capability {
             Known(capability) => {
-                let rule = match Enable::of_capability(capability).next() {
-                    Some(_) => CAPABILITY_IS_SUPPORTED,
-                    None => CAPABILITY_IS_VULKANS,
-                };
                 let because = witness(contents, capability);
-                need(
-                    Requirement::Capability(capability),
-                    because.as_deref().unwrap_or(THE_MODULE),
-                    rule,
-                )
+                need(Requirement::Capability(capability), because.as_deref().unwrap_or(THE_MODULE))
             }
             Unknown(number) => too_new(format!("the capability {number}"), CAPABILITY_IS_SUPPORTED),
         }
     }));
     needs.extend(contents.extensions.iter().map(|extension| match extension {
-        Known(extension) => {
-            let rule = match Enable::of_extension(*extension).next() {
-                Some(_) => EXTENSION_IS_SUPPORTED,
-                None => EXTENSION_IS_VULKANS,
-            };
-            need(Requirement::Extension(*extension), THE_MODULE, rule)
-        }
-        Unknown(name) => too_new(format!("the extension {}", quoted(name)), EXTENSION_IS_SUPPORTED),
+        Known(extension) => need(Requirement::Extension(*extension), THE_MODULE),
+        Unknown(name) => too_new(format!("the extension {}", Quoted(name)), EXTENSION_IS_SUPPORTED),
     }));
     needs
 }
@@ -96,8 +78,8 @@ fn witness(contents: &Contents<'_>, capability: Capability) -> Option<String> {
     let name = all.clone().find_map(|witness| contents.text(witness.variable?));
     let instruction = all.find(|witness| witness.variable.is_none());
     match (name, instruction.map(|witness| contents.describe_site(witness.site))) {
-        (Some(name), Some(site)) => Some(format!("the variable {}, like {site},", quoted(&name))),
-        (Some(name), None) => Some(format!("the variable {}", quoted(&name))),
+        (Some(name), Some(site)) => Some(format!("the variable {}, like {site},", Quoted(&name))),
+        (Some(name), None) => Some(format!("the variable {}", Quoted(&name))),
         (None, site) => site,
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Rule IDs and their meaning are those of the Vulkan specification 1.4.360.
 
+pub(crate) mod citation;
 mod declared;
 mod floats;
 mod instructions;
@@ -9,13 +10,16 @@ mod matrices;
 mod resources;
 mod workgroup;
 
+use std::sync::Arc;
+
 use spirv::{ExecutionMode, ExecutionModel};
 use spirv_target_attr::verdict::{Need, Requirement};
 use spirv_target_attr::{Capability, StorageClass};
 use spirv_target_resolve::vulkan::{Fact, Feature, Property};
 
+use crate::module::EntryNeeds;
 use crate::read::{Contents, Entry, Instruction, Site, Unfolded, Use, Variable};
-use crate::{EntryPoint, Error, ErrorKind, Module, Stage};
+use crate::{EntryPoint, Error, ErrorKind, Module, Stage, WorkgroupVariable};
 
 /// The ID of one of the rules that the specification lists under "Runtime SPIR-V Validation".
 macro_rules! runtime {
@@ -37,33 +41,38 @@ struct Rules<'a> {
 }
 
 pub(crate) fn apply(contents: Contents<'_>) -> Result<Module, Error> {
-    let needs = declared::needs(&contents);
+    let shared_needs: Arc<[_]> = declared::needs(&contents).into();
+    // Each entry point gets its own copy of these if it is asked for all its needs.
+    let shared_bytes = bytes_of(&shared_needs, &[]);
     let mut steps_left = contents.words.len().saturating_mul(STEPS_PER_WORD).max(FREE_STEPS);
     let mut walker = contents.graph.walker();
     let mut entry_points = Vec::with_capacity(contents.entries.len());
     for entry in &contents.entries {
         let (uses, steps) = walker.reach(entry.function);
-        let rules = Rules { contents: &contents, entry, uses: &uses, needs: needs.clone() };
+        let rules = Rules { contents: &contents, entry, uses: &uses, needs: Vec::new() };
         let modes = contents.modes.get(&entry.function).map_or(0, Vec::len);
-        let entry_point = rules.apply()?;
-        steps_left = steps_left.checked_sub(steps + modes + bytes_of(&entry_point)).ok_or(
-            ErrorKind::TooLarge("too many entry points share too much of the module; split it"),
-        )?;
+        let entry_point = rules.apply(&shared_needs)?;
+        let own_bytes = bytes_of(entry_point.own_needs(), &entry_point.workgroup_variables);
+        steps_left =
+            steps_left.checked_sub(steps + modes + shared_bytes + own_bytes).ok_or_else(|| {
+                Error::new(ErrorKind::Limit, "too many entry points share too much of the module")
+                    .with_help("split it")
+            })?;
         entry_points.push(entry_point);
     }
     let Contents { version, capabilities, extensions, spec_ids, .. } = contents;
-    Ok(Module { version, capabilities, extensions, spec_ids, needs, entry_points })
+    Ok(Module { version, capabilities, extensions, spec_ids, shared_needs, entry_points })
 }
 
-/// Roughly the bytes that an entry point takes.
-fn bytes_of(entry_point: &EntryPoint) -> usize {
-    let needs = entry_point.needs.iter().map(|need| need.because.len());
-    let names = entry_point.workgroup_variables.iter().map(|variable| &variable.name);
-    needs.chain(names.map(|name| name.as_ref().map_or(0, String::len))).map(|text| text + 48).sum()
+/// Roughly the bytes that these take.
+fn bytes_of(needs: &[Need<Fact>], variables: &[WorkgroupVariable]) -> usize {
+    let causes = needs.iter().map(|need| need.because.len());
+    let names = variables.iter().map(|variable| variable.name.as_ref().map_or(0, String::len));
+    causes.chain(names).map(|text| text + 48).sum()
 }
 
 impl<'a> Rules<'a> {
-    fn apply(mut self) -> Result<EntryPoint, Error> {
+    fn apply(mut self, shared_needs: &Arc<[Need<Fact>]>) -> Result<EntryPoint, Error> {
         let stage = self.entry.stage;
         let workgroup_size = self.workgroup_size()?;
         let (workgroup_memory, workgroup_variables) = self.workgroup_memory()?;
@@ -83,7 +92,7 @@ impl<'a> Rules<'a> {
             workgroup_memory,
             workgroup_variables,
             push_constant_bytes,
-            needs: self.needs,
+            needs: EntryNeeds::new(Arc::clone(shared_needs), self.needs),
         })
     }
 
@@ -178,7 +187,7 @@ impl<'a> Rules<'a> {
                 (at, format!("has an extent of {size}, and the least allowed is 1"))
             }
         };
-        Err(Error::at_word(at, ErrorKind::BadConstant(format!("{} {predicate}", what()))))
+        Err(Error::at_word(at, ErrorKind::BadConstant, format!("{} {predicate}", what())))
     }
 }
 

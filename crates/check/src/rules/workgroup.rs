@@ -2,11 +2,13 @@
 
 use spirv::{ExecutionMode, ExecutionModel};
 use spirv_target_attr::StorageClass;
+use spirv_target_attr::internal::Quoted;
 use spirv_target_attr::verdict::{Limit, Need, Requirement};
 use spirv_target_resolve::vulkan::{Fact, Feature};
 
+use super::citation::cited;
 use super::{Rules, runtime};
-use crate::read::{Site, Unfolded, Variable, align, quoted};
+use crate::read::{Site, Unfolded, Variable, align};
 use crate::{Error, ErrorKind, Stage, WorkgroupVariable};
 
 /// How many variables a message names, largest first.
@@ -30,8 +32,8 @@ impl Rules<'_> {
                     (axes, is_by_id) = (Some([x, y, z].map(|id| contents.size(id))), true);
                 }
                 (ExecutionMode::LocalSize | ExecutionMode::LocalSizeId, _) => {
-                    let cause = format!("{mode:?} of {} lacks three sizes", quoted(&entry.name));
-                    return Err(Error::at_word(entry.at, ErrorKind::Malformed(cause)));
+                    let cause = format!("{mode:?} of {} lacks three sizes", Quoted(&entry.name));
+                    return Err(Error::at_word(entry.at, ErrorKind::Malformed, cause));
                 }
                 (ExecutionMode::SubgroupSize, &[size]) if entry.stage.is_compute() => {
                     let because = format!("the kernel asks for subgroups of {size}");
@@ -47,18 +49,14 @@ impl Rules<'_> {
         let builtin =
             contents.workgroup_size.map(|id| [0, 1, 2].map(|axis| contents.size_along(id, axis)));
         let Some([x, y, z]) = builtin.or(axes) else { return Ok(None) };
-        let what = || format!("the workgroup size of {}", quoted(&entry.name));
+        let what = || format!("the workgroup size of {}", Quoted(&entry.name));
         let size = x.and_then(|x| Ok([x, y?, z?]));
         let Some(size) = self.known(size, entry.at, what)? else { return Ok(None) };
         let [Ok(x), Ok(y), Ok(z)] = size.map(u32::try_from) else {
             let cause = format!("{} does not fit in 32 bits", what());
-            return Err(Error::at_word(entry.at, ErrorKind::BadConstant(cause)));
+            return Err(Error::at_word(entry.at, ErrorKind::BadConstant, cause));
         };
-        let rules =
-            [runtime!("x-06429"), runtime!("y-06430"), runtime!("z-06431"), runtime!("x-06432")];
-        for (need, rule) in Need::workgroup_size([x, y, z]).into_iter().zip(rules) {
-            self.need_within_limit(need, rule);
-        }
+        Need::workgroup_size([x, y, z]).into_iter().for_each(|need| self.need_within_limit(need));
         Ok(Some([x, y, z]))
     }
 
@@ -88,7 +86,7 @@ impl Rules<'_> {
         if end > 0 {
             let because = self.describe_memory(end, sized);
             let need = Need::limit(Limit::WorkgroupMemory, end.into(), because);
-            self.need_within_limit(need, runtime!("Workgroup-06530"));
+            self.need_within_limit(need);
         }
         let initialized = variables.iter().find(|(variable, _)| variable.has_initializer);
         if let (Some(&(variable, site)), Stage::COMPUTE) = (initialized, self.entry.stage) {
@@ -103,9 +101,9 @@ impl Rules<'_> {
 
     /// A target's limits bind a kernel too, though not by a rule of Vulkan's. Task and mesh shaders
     /// have limits of their own, which we do not hold.
-    fn need_within_limit(&mut self, need: Need<Fact>, rule: &'static str) {
+    fn need_within_limit(&mut self, need: Need<Fact>) {
         match self.entry.stage {
-            Stage::COMPUTE => self.needs.push(need.by_rule(rule)),
+            Stage::COMPUTE => self.needs.push(cited(need)),
             Stage::KERNEL => self.needs.push(need),
             _ => {}
         }

@@ -213,3 +213,21 @@ fn mlir_loads_every_smallest_target() {
     let printed = spirv_target_tests::stdout_of(&mut Command::new("mlir-opt-22"), text);
     assert_eq!(printed.matches("#spirv.target_env<").count(), modules.len());
 }
+
+/// Choosing again among all the shapes for each accumulator would take many minutes.
+#[test]
+fn many_accumulators_each_get_one_shape() {
+    let accumulator = |rows| {
+        let place = |place: usize| {
+            let mut pattern = MatrixPattern::default();
+            pattern.sizes = [Some(rows), Some(8), None];
+            pattern.types[place] = Some(ScalarType::F32);
+            Requirement::MatrixShape(pattern)
+        };
+        Need::any_of([2, 3].map(place), "an accumulator")
+    };
+    let needs = Vec::from_iter((1..=20_000).chain(1..=100).map(accumulator));
+    let found = smallest(cx(), &needs);
+    let shapes = found.target.abilities().matrix_shapes.as_ref().unwrap();
+    assert!(shapes.iter().map(|shape| shape.m_size).eq(1..=20_000) && found.unmet.is_empty());
+}

@@ -5,14 +5,14 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use spirv_target::check::{Judgement, Ruling, Setup, judge};
+use spirv_target::check::{Judgement, Route, Ruling, Setup, judge};
 use spirv_target::resolve::vulkan::Fact;
 use spirv_target::resolve::{Note, Target};
 use spirv_target::verdict::Finding;
 use spirv_target::{Context, Support};
 
 use crate::diagnostic::Diagnostic;
-use crate::kernels::{Kernels, Needs, Route, Selection};
+use crate::kernels::{Kernels, Needs, Selection};
 use crate::output::Output;
 use crate::status::Status;
 use crate::table::Table;
@@ -47,6 +47,8 @@ pub(crate) struct Args {
 /// One file on one target.
 struct Cell<'a> {
     file: &'a Kernels,
+    /// Whether a reason must say which entry point it is about.
+    names_entries: bool,
     target: &'a str,
     needs: &'a Needs,
     judgement: Judgement<'a>,
@@ -67,9 +69,16 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
     let names = names(&targets);
     let mut cells = Vec::new();
     for file in &files {
+        let names_entries = file.entry_points().count() != 1;
         for ((target, name), &route) in targets.iter().zip(&names).zip(&routes) {
             let needs = file.needs(route);
-            cells.push(Cell { file, target: name, needs, judgement: judge(&needs.list, target) });
+            cells.push(Cell {
+                file,
+                names_entries,
+                target: name,
+                needs,
+                judgement: judge(&needs.list, target),
+            });
         }
     }
     let answer = Support::all(cells.iter().map(|cell| cell.judgement.answer()));
@@ -165,7 +174,7 @@ impl Cell<'_> {
         let origin = &self.needs.origins[finding.index];
         let file = &self.file.name;
         let place = origin.position.map(|(line, column)| format!("{file}:{line}:{column}: "));
-        let entry = origin.entry.as_ref().filter(|_| self.file.entry_points.len() != 1);
+        let entry = origin.entry.as_ref().filter(|_| self.names_entries);
         let entry = entry.map(|name| format!("in `{}`, ", head(name, 200)));
         let rule = finding.need.rule.map(|rule| format!(" [{rule}]"));
         let [place, entry, rule] = [place, entry, rule].map(Option::unwrap_or_default);
@@ -200,7 +209,7 @@ impl Cell<'_> {
 
 fn setup_json(setup: &Setup) -> Value {
     json!({
-        "vulkan": format!("{}.{}", setup.vulkan.0, setup.vulkan.1),
+        "vulkan": format!("{}.{}", setup.vulkan.major, setup.vulkan.minor),
         "extensions": Vec::from_iter(setup.extensions.iter().map(|each| each.name())),
         "features": Vec::from_iter(setup.features.iter().map(|each| each.name())),
     })

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::slice;
 
 use serde_json::{Value, json};
-use spirv_target::check::{Coverage, EntryPoint, Smallest, Tally, coverage, smallest};
+use spirv_target::check::{Coverage, EntryPoint, Route, Smallest, Tally, coverage, smallest};
 use spirv_target::resolve::vulkan::{ApiVersion, Fact, Facts};
 use spirv_target::resolve::{Note, catalogue};
 use spirv_target::verdict::{Need, Requirement, Verdict};
@@ -14,7 +14,7 @@ use spirv_target::{Context, Support};
 
 use crate::diagnostic::{Diagnostic, MOST_PER_INPUT};
 use crate::json;
-use crate::kernels::{Route, Selection};
+use crate::kernels::Selection;
 use crate::output::Output;
 use crate::status::Status;
 use crate::table::Table;
@@ -61,7 +61,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
         let described = json!({
             "file": file.name,
             "attribute": env.to_string(),
-            "entryPoints": Vec::from_iter(file.entry_points.iter().map(entry_json)),
+            "entryPoints": Vec::from_iter(file.entry_points().map(entry_json)),
             "needs": Vec::from_iter((0..needs.list.len()).map(|index| needs.json(index))),
             "notes": notes,
             "coverage": coverage.as_ref().map(coverage_json),

@@ -3,44 +3,16 @@
 use std::path::Path;
 use std::rc::Rc;
 
+use spirv_target::Context;
+use spirv_target::check::Route;
 use spirv_target::lower::{Backend, mlir};
-use spirv_target::resolve::{Member, Target};
-use spirv_target::verdict::{Need, Requirement};
-use spirv_target::{Capability, Context};
+use spirv_target::resolve::vulkan::Fact;
+use spirv_target::verdict::Need;
 
 use super::{Needs, Origin, Selection};
 use crate::diagnostic::{self, Diagnostic};
 use crate::input::Input;
 use crate::status::Status;
-
-/// How a `gpu.func` gets to a target, unless `--backend` says otherwise.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Route {
-    Vulkan,
-    OpenCl,
-    /// Through LLVM, which compiles every element type whatever a driver exposes.
-    Processor,
-}
-
-impl Route {
-    pub(crate) fn to(target: &Target<'_>) -> Self {
-        if target.members().iter().all(|member| matches!(member, Member::Processor(_))) {
-            Self::Processor
-        } else if target.env().allows(Capability::Kernel) {
-            Self::OpenCl
-        } else {
-            Self::Vulkan
-        }
-    }
-
-    fn backend(self) -> Backend {
-        match self {
-            Self::Vulkan => Backend::Vulkan,
-            Self::OpenCl => Backend::OpenCl,
-            Self::Processor => Backend::Rocdl,
-        }
-    }
-}
 
 /// Text under another name, or on standard input, is MLIR if it has a `gpu.func`.
 pub(super) fn is_mlir(path: &Path, input: &Input) -> bool {
@@ -69,16 +41,20 @@ pub(super) fn read(
         if all.iter().any(|(known, _)| *known == Some(route)) {
             continue;
         }
-        let backend = selection.backend.unwrap_or(route.backend());
+        let usual = Backend::from_name(route.backend()).expect("a route names a back end");
+        let backend = selection.backend.unwrap_or(usual);
+        // With a back end of another sort, the needs are held against the target as they are.
+        let is_on_route = backend == usual || backend.is_llvm() && usual.is_llvm();
+        let adapt = |need: Need| if is_on_route { route.adapt(need) } else { Some(need.for_api()) };
         let (mut found, mut faults) = (Vec::new(), Vec::new());
         for function in &functions {
             let name: Rc<str> = Rc::from(&*function.function.name);
             match function.needs(backend) {
-                Ok(needs) => {
-                    let has_names = route != Route::Processor || !backend.is_llvm();
-                    let held = needs.into_iter().filter(|(_, need)| has_names || !is_name(need));
-                    found.extend(held.map(|(span, need)| (span.start, name.clone(), need)));
-                }
+                Ok(needs) => found.extend(
+                    needs
+                        .into_iter()
+                        .filter_map(|(span, need)| Some((span.start, name.clone(), adapt(need)?))),
+                ),
                 Err(refusal) => faults.extend(refusal.errors().iter().map(|error| {
                     let help = error.help().unwrap_or("`--backend` picks another back end");
                     (Diagnostic::error(error.message()).help(help), error.span().unwrap_or(0..0))
@@ -94,12 +70,8 @@ pub(super) fn read(
     Ok(all)
 }
 
-fn is_name(need: &Need) -> bool {
-    matches!(need.any_of.first(), Some(Requirement::Capability(_)))
-}
-
 /// The needs in the order of the text, which lets one pass over it find every line and column.
-fn placed(text: &str, mut found: Vec<(usize, Rc<str>, Need)>) -> Needs {
+fn placed(text: &str, mut found: Vec<(usize, Rc<str>, Need<Fact>)>) -> Needs {
     found.sort_by_key(|&(offset, ..)| offset);
     let (mut needs, mut reached, mut position) = (Needs::default(), 0, (1, 1));
     for (offset, entry, need) in found {
@@ -107,7 +79,7 @@ fn placed(text: &str, mut found: Vec<(usize, Rc<str>, Need)>) -> Needs {
             if character == '\n' { (line + 1, 1) } else { (line, column + 1) }
         });
         reached = offset;
-        needs.list.push(need.for_api());
+        needs.list.push(need);
         needs.origins.push(Origin { entry: Some(entry), position: Some(position) });
     }
     needs

@@ -7,12 +7,11 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use serde_json::{Value, json};
-use spirv_target::check::{EntryPoint, Error, ErrorKind, Module, Specialization};
+use spirv_target::check::{EntryPoint, Module, Route, Specialization};
 use spirv_target::lower::Backend;
 use spirv_target::resolve::vulkan::Fact;
 use spirv_target::verdict::Need;
 
-pub(crate) use self::mlir::Route;
 use crate::diagnostic::Diagnostic;
 use crate::format::Format;
 use crate::input::Input;
@@ -41,8 +40,9 @@ pub(crate) struct Selection {
 /// A file that has been read.
 pub(crate) struct Kernels {
     pub(crate) name: String,
-    /// The chosen entry points of a SPIR-V module.
-    pub(crate) entry_points: Vec<EntryPoint>,
+    module: Option<Module>,
+    /// The name of the chosen entry points, unless all are.
+    entry: Option<String>,
     /// A `gpu.func` has needs for each route, and a SPIR-V module has the same for all.
     needs: Vec<(Option<Route>, Needs)>,
 }
@@ -95,41 +95,39 @@ impl Selection {
         let name = input.name().to_owned();
         if mlir::is_mlir(path, &input) {
             let needs = mlir::read(&input, self, routes)?;
-            return Ok(Kernels { name, entry_points: Vec::new(), needs });
+            return Ok(Kernels { name, module: None, entry: None, needs });
         }
-        let module = self
-            .module(input.bytes(), is_one_of_many)
+        let module = Module::read(input.bytes(), &self.specialization(is_one_of_many))
             .map_err(|error| Diagnostic::error(format!("{name}: {error}")).fail())?;
         module.spec_ids().iter().for_each(|id| _ = unused.remove(id));
         let chosen = self.choose(&name, module.entry_points(), EntryPoint::name)?;
 
-        let shared = module.needs();
+        let shared = module.shared_needs();
         let mut needs =
             Needs { list: shared.to_vec(), origins: vec![Origin::default(); shared.len()] };
         for entry in &chosen {
-            needs.list.extend_from_slice(&entry.needs()[shared.len()..]);
+            needs.list.extend_from_slice(entry.own_needs());
             let origin = Origin { entry: Some(entry.name().into()), position: None };
             needs.origins.resize(needs.list.len(), origin);
         }
-        let entry_points = chosen.into_iter().cloned().collect();
-        Ok(Kernels { name, entry_points, needs: vec![(None, needs)] })
+        Ok(Kernels {
+            name,
+            module: Some(module),
+            entry: self.entry.clone(),
+            needs: vec![(None, needs)],
+        })
     }
 
     /// One of several files need not have every constant that is set.
-    fn module(&self, bytes: &[u8], is_one_of_many: bool) -> Result<Module, Error> {
-        let read = |is_kept: &dyn Fn(u32) -> bool| {
-            let mut values = Specialization::new();
-            for (id, value) in self.spec.iter().filter(|&&(id, _)| is_kept(id)) {
-                values.set(*id, value).expect("the argument has been parsed once");
-            }
-            Module::read(bytes, &values)
-        };
-        read(&|_| true).or_else(|error| match error.kind() {
-            ErrorKind::NoSuchSpecId { known, .. } if is_one_of_many => {
-                read(&|id| known.contains(&id))
-            }
-            _ => Err(error),
-        })
+    fn specialization(&self, is_one_of_many: bool) -> Specialization {
+        let mut values = Specialization::new();
+        for (id, value) in &self.spec {
+            values.set(*id, value).expect("the argument has been parsed once");
+        }
+        if is_one_of_many {
+            values.allow_unused();
+        }
+        values
     }
 
     fn choose<'a, T>(
@@ -156,6 +154,12 @@ impl Selection {
 }
 
 impl Kernels {
+    /// The chosen entry points of a SPIR-V module.
+    pub(crate) fn entry_points(&self) -> impl Iterator<Item = &EntryPoint> {
+        let all = self.module.iter().flat_map(Module::entry_points);
+        all.filter(|each| self.entry.as_ref().is_none_or(|name| name == each.name()))
+    }
+
     /// The needs on one of the routes that the file was read for.
     pub(crate) fn needs(&self, route: Route) -> &Needs {
         let found = self.needs.iter().find(|(ours, _)| ours.is_none_or(|ours| ours == route));

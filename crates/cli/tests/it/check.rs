@@ -134,6 +134,15 @@ fn a_gpu_func_is_checked_with_positions() {
 }
 
 #[test]
+fn a_gpu_func_cites_the_rules_that_its_module_would_break() {
+    let rules =
+        ["[VUID-VkShaderModuleCreateInfo-pCode-08740]", "[VUID-RuntimeSpirv-Workgroup-06530]"];
+    assert_prints("check k.mlir --target vulkan1.3", 1, &rules);
+    let (status, stdout) = run("check k.mlir --target vulkan1.3 --backend rocdl");
+    assert!(status == 1 && !stdout.contains("VUID"), "{stdout}");
+}
+
+#[test]
 fn a_size_that_no_target_allows_is_a_no() {
     let folder = Folder::new().with("k.mlir", KERNELS.replace("64, 1, 1", "64, 0, 1"));
     assert_eq!(folder.run(&["check", "k.mlir", "--target", "gfx942"]).status, 1);

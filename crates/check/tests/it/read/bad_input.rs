@@ -53,7 +53,7 @@ fn a_module_cut_at_any_byte_is_cut_off() {
     let whole = bytes(&sample().words());
     for length in 1..whole.len() {
         let error = read_with(&whole[..length], &[]).unwrap_err();
-        assert!(matches!(error.kind(), ErrorKind::CutOff(_)), "{length}: {error}");
+        assert_eq!(error.kind(), ErrorKind::CutOff, "{length}: {error}");
         assert!(error.offset().is_some_and(|offset| offset <= length));
     }
 }
@@ -87,7 +87,8 @@ fn cyclic_types_are_refused() {
             };
         }
         let error = s.read_with(&[]).unwrap_err();
-        assert!(matches!(error.kind(), ErrorKind::CyclicType(id) if ids.contains(id)), "{error}");
+        assert_eq!(error.kind(), ErrorKind::CyclicType, "{error}");
+        assert!(ids.iter().any(|id| error.message().contains(&format!("%{id} "))), "{error}");
     }
     let mut s = Shader::new();
     s.declare(Op::TypeStruct, None, &[999]);
@@ -126,7 +127,7 @@ fn what_is_newer_than_our_tables_is_kept_and_cannot_be_told() {
     s.extension("SPV_NEW_\x1b[2J");
     let module = s.read_with(&[]).unwrap();
     assert_eq!(module.extensions(), [Declared::Unknown("SPV_NEW_\x1b[2J".to_owned())]);
-    assert!(module.needs().last().unwrap().because.contains(r"`SPV_NEW_\u{1b}[2J`"));
+    assert!(module.shared_needs().last().unwrap().because.contains(r"`SPV_NEW_\u{1b}[2J`"));
     assert_eq!(answer(&s.words()), Support::Unknown);
     s.capability(Capability::Float64);
     assert_eq!(answer(&s.words()), Support::No);
@@ -232,7 +233,7 @@ fn entry_points_share_the_walk_of_a_long_chain() {
 #[test]
 fn an_answer_of_quadratic_size_is_refused() {
     let error = chain(1000, 1000).read_with(&[]).unwrap_err();
-    assert!(matches!(error.kind(), ErrorKind::TooLarge(_)), "{error}");
+    assert_eq!(error.kind(), ErrorKind::Limit, "{error}");
 }
 
 proptest! {
@@ -259,7 +260,7 @@ proptest! {
             *word = if keeps_count { *word & 0xffff_0000 | new & 0xffff } else { new };
         }
         match read_with(&bytes(&words), &[]) {
-            Ok(module) => prop_assert!(module.entry_points().iter().all(|e| e.needs().starts_with(module.needs()))),
+            Ok(module) => prop_assert!(module.entry_points().iter().all(|e| e.needs() == [module.shared_needs(), e.own_needs()].concat())),
             Err(error) => prop_assert!(error.offset().is_none_or(|offset| offset <= words.len() * 4)),
         }
     }

@@ -102,7 +102,7 @@ fn values_are_held_to_their_constants_types() {
         }
         for value in bad {
             let error = s.read_with(&[(id, value)]).unwrap_err();
-            assert!(matches!(error.kind(), ErrorKind::SpecValue { .. }), "{id}={value}: {error}");
+            assert_eq!(error.kind(), ErrorKind::SpecValue, "{id}={value}: {error}");
         }
     }
     for text in ["", "0x", "0x+1", "sixty", "1,5"] {
@@ -191,7 +191,7 @@ fn a_bad_length_matters_only_where_it_is_used() {
         let array = s.type_array(float, length);
         let declare = if is_used { Shader::used } else { Shader::unused };
         declare(&mut s, "tile", StorageClass::Workgroup, array);
-        let error = s.read_with(&[(0, "-4")]).err().map(|error| error.kind().to_string());
+        let error = s.read_with(&[(0, "-4")]).err().map(|error| error.message().to_owned());
         let expected = "the size of `tile` has an extent of -4, and the least allowed is 1";
         assert_eq!(error.as_deref(), is_used.then_some(expected));
     }

@@ -214,7 +214,7 @@ fn check_naga(prepare: fn(Vec<u8>) -> Vec<Vec<u8>>) {
             assert_eq!(citing(reverse, "06372").len(), usize::from(is_zeroed_natively));
             assert_eq!(
                 (paint.stage().to_string(), paint.needs()),
-                ("Fragment".into(), module.needs())
+                ("Fragment".into(), module.shared_needs())
             );
         }
     }

@@ -1,18 +1,20 @@
 //! The smallest target environment that meets some needs.
 
+mod shapes;
+
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::slice;
 
 use spirv_target_attr::verdict::{Limit, MatrixPattern, Need, Offers, Requirement, Verdict};
 use spirv_target_attr::{
-    Capability, Context, CoopMatrixPropsKhrKey, Extension, ResourceLimits, ResourceLimitsKey,
-    ScalarType, Scope, TargetEnvKey, TypedInt, Vce, Version,
+    Capability, Context, Extension, ResourceLimits, ResourceLimitsKey, TargetEnvKey, TypedInt, Vce,
+    Version,
 };
 use spirv_target_resolve::Target;
 use spirv_target_resolve::vulkan::Fact;
 
 /// The smallest target that meets some needs, and those that no attribute can state.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Smallest<'a, 'cx> {
     /// The target. Its `env()` loads in MLIR 22, and its `env_with_all_names()` meets the needs.
@@ -22,9 +24,6 @@ pub struct Smallest<'a, 'cx> {
     /// The needs that no attribute meets, such as a size past MLIR's 32-bit fields.
     pub unmet: Vec<&'a Need<Fact>>,
 }
-
-/// The size of a matrix along an axis that a module leaves open. It is the commonest on devices.
-const OPEN_MATRIX_SIZE: u32 = 16;
 
 /// The target that meets these needs, and would not with any one name or limit less.
 ///
@@ -45,6 +44,9 @@ pub fn smallest<'a, 'cx>(cx: &'cx Context, needs: &'a [Need<Fact>]) -> Smallest<
         need.any_of.iter().any(|requirement| matches!(requirement, Requirement::Api(_)))
     };
     let (beyond, within): (Vec<_>, Vec<_>) = needs.iter().partition(is_beyond);
+    // There can be any number of shapes, so they are chosen apart, and are met by construction.
+    let (by_shape, within): (Vec<_>, Vec<_>) =
+        within.into_iter().partition(|need| shapes::patterns_of(need).is_some());
     let mut seen = HashSet::new();
     let (forced, open): (Vec<_>, Vec<_>) = (within.iter().map(|need| &need.any_of[..]))
         .filter(|&any_of| seen.insert(any_of))
@@ -72,17 +74,15 @@ pub fn smallest<'a, 'cx>(cx: &'cx Context, needs: &'a [Need<Fact>]) -> Smallest<
     };
     let by_name = forced.iter().chain(&open).filter(|any_of| any_of.iter().any(is_name));
     let by_name = Vec::from_iter(by_name.map(|any_of| Need::any_of(any_of.iter().copied(), "")));
+    let choices = by_shape.into_iter().filter_map(shapes::patterns_of);
+    draft.patterns = shapes::choose(draft.patterns, choices);
     let limits = draft.limits(cx);
     draft.drop_spare_names(|draft| {
         Verdict::of(&by_name, &env_of(draft.triple(cx), limits)).findings().is_empty()
     });
 
     let env = env_of(draft.triple(cx), limits);
-    // Every shape is met by construction, and asking would cost a pass over all of them for each.
-    let is_unmet = |need: &&Need<Fact>| {
-        !matches!(need.any_of[..], [Requirement::MatrixShape(_)])
-            && !Verdict::of(slice::from_ref(need), &env).findings().is_empty()
-    };
+    let is_unmet = |need: &&Need<Fact>| !Verdict::of(slice::from_ref(need), &env).answer().is_yes();
     let unmet = within.into_iter().filter(is_unmet).collect();
     Smallest { target: Target::of_env(cx, "the smallest target", env), beyond, unmet }
 }
@@ -138,7 +138,7 @@ impl Draft {
         // Only a power of two can be asked for, so any other size has to be the default.
         let odd = self.subgroup_sizes.iter().find(|size| !size.is_power_of_two());
         let default = odd.map(|&size| field(size.into())).or(least);
-        let shapes = shapes(&self.patterns).into_iter();
+        let shapes = shapes::fewest(&self.patterns).into_iter();
         let shapes = Vec::from_iter(shapes.map(|shape| cx.coop_matrix_props_khr(shape)));
         cx.resource_limits(ResourceLimitsKey {
             max_compute_shared_memory_size: amount(Limit::WorkgroupMemory, 0),
@@ -150,50 +150,5 @@ impl Draft {
             cooperative_matrix_properties_khr: (!shapes.is_empty()).then_some(&shapes[..]),
             ..Default::default()
         })
-    }
-}
-
-/// A shape for each pattern that no fuller pattern's shape fits already.
-fn shapes(patterns: &[MatrixPattern]) -> Vec<CoopMatrixPropsKhrKey> {
-    let mut patterns = patterns.to_vec();
-    patterns.sort_by_key(|it| {
-        it.sizes.iter().filter(|size| size.is_none()).count()
-            + it.types.iter().filter(|ty| ty.is_none()).count()
-    });
-    let mut shapes = Vec::new();
-    // Each shape is filed under every choice of its sizes, so a pattern meets only its candidates.
-    let mut by_sizes: HashMap<[Option<u32>; 3], Vec<CoopMatrixPropsKhrKey>> = HashMap::new();
-    for pattern in patterns {
-        let mut candidates = by_sizes.get(&pattern.sizes).into_iter().flatten();
-        if candidates.any(|shape| pattern.matches(shape)) {
-            continue;
-        }
-        let shape = completed(pattern);
-        let sizes = [shape.m_size, shape.n_size, shape.k_size];
-        for choice in 0..8 {
-            let key = std::array::from_fn(|axis| (choice >> axis & 1 != 0).then_some(sizes[axis]));
-            by_sizes.entry(key).or_default().push(shape);
-        }
-        shapes.push(shape);
-    }
-    shapes
-}
-
-fn completed(pattern: MatrixPattern) -> CoopMatrixPropsKhrKey {
-    let [m_size, n_size, k_size] = pattern.sizes.map(|size| size.unwrap_or(OPEN_MATRIX_SIZE));
-    let stated = pattern.types.into_iter().flatten().next().unwrap_or(ScalarType::F16);
-    let [a_type, b_type, c_type, result_type] = pattern.types.map(|ty| ty.unwrap_or(stated));
-    let (acc_sat, scope) = (pattern.saturates == Some(true), pattern.scope);
-    let scope = scope.unwrap_or(Scope::Subgroup);
-    CoopMatrixPropsKhrKey {
-        m_size,
-        n_size,
-        k_size,
-        a_type,
-        b_type,
-        c_type,
-        result_type,
-        acc_sat,
-        scope,
     }
 }

@@ -1,0 +1,68 @@
+//! Judging a kernel that is not yet a SPIR-V module.
+
+use spirv_target_attr::Capability;
+use spirv_target_attr::verdict::{Need, Requirement};
+use spirv_target_resolve::vulkan::Fact;
+use spirv_target_resolve::{Member, Target};
+
+use crate::rules::citation::cited;
+
+/// How a kernel that is still in a compiler gets to a target.
+///
+/// ```
+/// use spirv_target_attr::verdict::Need;
+/// use spirv_target_attr::{Capability, Context};
+/// use spirv_target_check::Route;
+/// use spirv_target_resolve::Resolver;
+///
+/// let resolver = Resolver::new(Context::global());
+/// let need = Need::capability(Capability::Float64, "the argument `scale`");
+///
+/// let to_phone = Route::to(resolver.find("adreno750")?).adapt(need.clone()).unwrap();
+/// assert_eq!(to_phone.rule, Some("VUID-VkShaderModuleCreateInfo-pCode-08740"));
+/// assert_eq!(Route::to(resolver.find("gfx942")?).adapt(need), None);
+/// # Ok::<(), spirv_target_resolve::LookupError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Route {
+    /// As a Vulkan compute shader.
+    Vulkan,
+    /// As an OpenCL kernel.
+    OpenCl,
+    /// Through LLVM to an AMD processor, with no driver's compiler between.
+    Processor,
+}
+
+impl Route {
+    /// The route that suits a target.
+    pub fn to(target: &Target<'_>) -> Self {
+        if target.members().iter().all(|member| matches!(member, Member::Processor(_))) {
+            Self::Processor
+        } else if target.env().allows(Capability::Kernel) {
+            Self::OpenCl
+        } else {
+            Self::Vulkan
+        }
+    }
+
+    /// The name of the back end of `lower` that takes this route.
+    pub fn backend(self) -> &'static str {
+        match self {
+            Self::Vulkan => "vulkan",
+            Self::OpenCl => "opencl",
+            Self::Processor => "rocdl",
+        }
+    }
+
+    /// One of a kernel's needs as [`judge`](crate::judge()) takes it, citing Vulkan's rule if one
+    /// applies. It is `None` for a capability on the way to a processor, since LLVM compiles every
+    /// element type whatever a driver exposes.
+    pub fn adapt(self, need: Need) -> Option<Need<Fact>> {
+        match (self, need.any_of.first()) {
+            (Self::Vulkan, _) => Some(cited(need.for_api())),
+            (Self::Processor, Some(Requirement::Capability(_))) => None,
+            _ => Some(need.for_api()),
+        }
+    }
+}
