@@ -1,11 +1,12 @@
 //! `spirv-target devices`
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use serde_json::{Value, json};
 use spirv_target::Context;
-use spirv_target::resolve::Resolver;
 use spirv_target::resolve::catalogue::{self, Model, Report};
+use spirv_target::resolve::{Driver, Resolver};
 
 use crate::diagnostic::Diagnostic;
 use crate::json;
@@ -38,7 +39,8 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
     let query = args.query.as_deref().unwrap_or("");
     let models: Vec<Model> = catalogue::search(query).collect();
     if args.json {
-        json::write(out, &models.iter().copied().map(model_json).collect())?;
+        let devices = Value::from_iter(models.iter().copied().map(model_json));
+        json::write(out, &json!({ "devices": devices, "credit": catalogue::credit() }))?;
     } else if !models.is_empty() {
         table(&models).write(out)?;
     }
@@ -47,7 +49,9 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
         nothing_matches(query).show();
         return Ok(Status::No);
     }
-    Diagnostic::note(format!("from {}", catalogue::credit())).show();
+    if !args.json {
+        Diagnostic::note(format!("from {}", catalogue::credit())).show();
+    }
     Ok(Status::Yes)
 }
 
@@ -99,7 +103,15 @@ fn id_text((vendor, device): (u32, u32)) -> String {
 
 fn nothing_matches(query: &str) -> Diagnostic {
     let diagnostic = Diagnostic::note(format!("no built-in device matches `{}`", head(query, 64)));
+    let reports = catalogue::models().flat_map(Model::reports);
+    let drivers = BTreeSet::from_iter(reports.filter_map(|report| report.driver().name()));
+    let is_listed = |name: &str| {
+        Driver::from_name(name.trim()).and_then(Driver::name).is_some_and(|it| drivers.contains(it))
+    };
     match Resolver::new(&Context::new()).find(query) {
+        _ if query.rsplit_once('@').is_some_and(|(_, driver)| !is_listed(driver)) => {
+            diagnostic.help(format!("the drivers are: {}", Vec::from_iter(drivers).join(", ")))
+        }
         Err(error) if !error.candidates().is_empty() => {
             diagnostic.help(format!("the nearest are: {}", error.candidates().join(", ")))
         }

@@ -48,7 +48,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
 
     if args.json {
         let differences = differences.iter().map(|(a, b)| {
-            json!({ "section": a.section.title(), "name": a.name, "left": a.value, "right": b.value })
+            json!({ "section": a.section.key(), "name": a.name, "left": a.value, "right": b.value })
         });
         let differences = Vec::from_iter(differences);
         json::write(

@@ -61,7 +61,7 @@ fn table(target: &Target<'_>, with_features: bool) -> Table {
         if section.iter().all(|row| [YES, NO, UNKNOWN].contains(&row.value.as_str())) {
             add_lines(&mut table, title, wrapped(section, YES));
             let mut unknown = wrapped(section, UNKNOWN);
-            // A processor leaves hundreds of capabilities open.
+            // A processor leaves hundreds of names open.
             if target.devices().next().is_none() && !unknown.is_empty() {
                 unknown = vec!["those that depend on a driver".to_owned()];
             }

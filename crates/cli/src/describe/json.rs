@@ -90,7 +90,7 @@ fn source(device: &Device) -> Value {
         "vendorID": device.vendor_id,
         "deviceID": device.device_id,
         "driver": device.driver_id().map(|driver| driver.to_string()),
-        "driverVersion": device.driver.as_ref().map(|driver| &driver.version),
+        "driverVersion": device.driver.as_ref().map(|driver| &driver.version).filter(|it| !it.is_empty()),
         "vulkan": device.facts.api_version().to_string(),
         "reportID": report_id,
         "credit": report_id.map(|_| "vulkan.gpuinfo.org, CC BY 4.0"),

@@ -1,8 +1,11 @@
 //! A target's facts as named rows, which `show` lists and `diff` compares.
 
+use std::collections::HashSet;
+
 use spirv_target::resolve::vulkan::{Feature, Property};
-use spirv_target::resolve::{Device, Limits, Origin, Target};
-use spirv_target::{Capability, CoopMatrixPropsKhrKey, Extension, Named, Support};
+use spirv_target::resolve::{Abilities, Device, Limits, Origin, Target};
+use spirv_target::verdict::{Offers, Requirement};
+use spirv_target::{Capability, Extension, Named, Support};
 
 use super::json::origin_name;
 
@@ -28,6 +31,19 @@ pub(crate) const NO: &str = "no";
 pub(crate) const UNKNOWN: &str = "unknown";
 
 impl Section {
+    /// Its name in JSON, which stays the same whatever becomes of the title.
+    pub(crate) fn key(self) -> &'static str {
+        match self {
+            Self::Version => "version",
+            Self::Limit => "limits",
+            Self::Capability => "capabilities",
+            Self::Extension => "extensions",
+            Self::MatrixShape => "cooperativeMatrixShapes",
+            Self::Vulkan => "vulkanProperties",
+            Self::Feature => "vulkanFeatures",
+        }
+    }
+
     pub(crate) fn title(self) -> &'static str {
         match self {
             Self::Version => "Version",
@@ -47,10 +63,9 @@ pub(crate) fn rows<const N: usize>(
     targets: [&Target<'_>; N],
     with_features: bool,
 ) -> [Vec<Row>; N] {
-    let mut seen = std::collections::HashSet::new();
-    let listed =
-        targets.iter().flat_map(|target| target.abilities().matrix_shapes.iter().flatten());
-    let shapes: Vec<_> = listed.filter(|&shape| seen.insert(shape)).collect();
+    let mut seen = HashSet::new();
+    let listed = targets.iter().flat_map(|target| shape_names(target.abilities()));
+    let shapes = Vec::from_iter(listed.filter(|shape| seen.insert(shape.clone())));
     let are_all_vulkan = targets.iter().all(|target| target.vulkan_facts().is_some());
 
     targets.map(|target| {
@@ -76,22 +91,22 @@ pub(crate) fn rows<const N: usize>(
             add(Section::Capability, each.name(), word(has.into()));
         }
         for &each in Extension::all() {
-            add(Section::Extension, each.name(), word(abilities.extensions.contains(each).into()));
+            let offers = target.members().iter().map(|it| it.offer(&Requirement::Extension(each)));
+            let has = Support::all(offers.flatten().map(|offer| offer.support));
+            add(Section::Extension, each.name(), word(has));
         }
         let may_have_shapes =
             (abilities.capabilities | unknown).contains(Capability::CooperativeMatrixKHR);
+        let is_open = may_have_shapes && abilities.matrix_shapes.is_none();
+        let own_shapes = HashSet::<String>::from_iter(shape_names(abilities));
         for shape in &shapes {
-            let has = abilities.matrix_shapes.as_ref().map(|all| all.contains(shape));
-            add(
-                Section::MatrixShape,
-                &shape_name(shape),
-                word(has.or((!may_have_shapes).then_some(false)).into()),
-            );
+            let has = Some(own_shapes.contains(shape)).filter(|&has| has || !is_open);
+            add(Section::MatrixShape, shape, word(has.into()));
         }
         if let Some(facts) = target.vulkan_facts().filter(|_| are_all_vulkan) {
             let api = facts.api_version();
             add(Section::Vulkan, "apiVersion", format!("{}.{}", api.major, api.minor));
-            for &each in &Property::ALL[Limits::PROPERTIES.len()..] {
+            for &each in Property::ALL.iter().filter(|each| !Limits::PROPERTIES.contains(each)) {
                 let spell =
                     |value| if each.is_mask() { format!("{value:#x}") } else { format!("{value}") };
                 add(
@@ -134,20 +149,26 @@ fn word(support: Support) -> String {
     })
 }
 
-fn shape_name(shape: &CoopMatrixPropsKhrKey) -> String {
-    let CoopMatrixPropsKhrKey {
-        m_size,
-        n_size,
-        k_size,
-        a_type,
-        b_type,
-        c_type,
-        result_type,
-        scope,
-        ..
-    } = shape;
-    let saturating = if shape.acc_sat { ", saturating" } else { "" };
-    format!(
-        "{m_size}x{n_size}x{k_size} {a_type} * {b_type} + {c_type} -> {result_type}, {scope}{saturating}"
-    )
+/// The Khronos shapes, then NVIDIA's.
+fn shape_names(abilities: &Abilities) -> impl Iterator<Item = String> {
+    macro_rules! name {
+        ($shape:ident, $ending:expr) => {
+            format!(
+                "{}x{}x{} {} * {} + {} -> {}, {}{}",
+                $shape.m_size,
+                $shape.n_size,
+                $shape.k_size,
+                $shape.a_type,
+                $shape.b_type,
+                $shape.c_type,
+                $shape.result_type,
+                $shape.scope,
+                $ending,
+            )
+        };
+    }
+    let khr = abilities.matrix_shapes.iter().flatten();
+    let nv = abilities.nv_matrix_shapes.iter().flatten();
+    khr.map(|shape| name!(shape, if shape.acc_sat { ", saturating" } else { "" }))
+        .chain(nv.map(|shape| name!(shape, ", NV")))
 }

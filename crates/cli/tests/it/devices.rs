@@ -33,12 +33,25 @@ fn json_has_each_drivers_report() {
         "ids": ["14e4:55701c33"],
         "drivers": [report],
     });
-    assert_eq!(serde_json::from_str::<Value>(&run.stdout).unwrap(), json!([model]));
+    let all: Value = serde_json::from_str(&run.stdout).unwrap();
+    assert_eq!(all["devices"], json!([model]));
+    assert!(all["credit"].as_str().unwrap().contains("CC BY 4.0"));
 }
 
 #[test]
 fn no_match_is_a_no_with_the_nearest() {
     let run = Folder::new().run(&["devices", "rtx6090\x1b", "--json"]);
     run.assert_says(1, "RTX 5090");
-    assert_eq!((run.stdout.as_str(), run.stderr.contains('\x1b')), ("[]\n", false));
+    assert_eq!(serde_json::from_str::<Value>(&run.stdout).unwrap()["devices"], json!([]));
+    assert!(!run.stderr.contains('\x1b'));
+}
+
+#[test]
+fn an_unknown_driver_lists_those_that_exist() {
+    for query in ["@foo", "rdna3@foo", "@coreavi"] {
+        Folder::new()
+            .run(&["devices", query])
+            .assert_says(1, "the drivers are: amd, amdvlk, anv, ");
+    }
+    Folder::new().run(&["devices", "rtx4090@radv"]).assert_says(1, "RTX 4090@nvk");
 }

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use spirv_target_tests::{shared, stdout_of};
 
 use crate::Folder;
@@ -135,7 +135,9 @@ fn mlir_converts_a_kernel_for_a_resolved_device() {
 #[test]
 fn notes_say_what_holds_a_name_back_and_how_far_to_trust_it() {
     let folder = Folder::new();
-    folder.run(&["resolve", "rtx2060"]).assert_says(0, "nvk lacks Float16");
+    folder
+        .run(&["resolve", "rtx2060"])
+        .assert_says(0, "`@nvidia` alone adds CooperativeMatrixKHR, Float16, ");
     folder.run(&["resolve", "mali g52"]).assert_says(0, "many phones have an older one");
     folder.run(&["resolve", "gt 610"]).assert_says(0, "from a layer");
     folder.run(&["common", OTHER, "rtx4090"]).assert_says(0, "neither Shader nor Kernel");
@@ -172,4 +174,34 @@ fn the_documented_way_from_a_device_to_a_module_works() {
             stdout_of(&mut bash, format!("spirv-target() {{ \"$binary\" \"$@\"; }}{script}"));
         assert!(said.contains(": yes"), "{said}");
     }
+}
+
+#[test]
+fn diff_tells_an_unlisted_extension_from_a_missing_one() {
+    let report =
+        |rest| format!(r#"{{"VkPhysicalDeviceProperties": {{"apiVersion": 4194304}}{rest}}}"#);
+    let folder = Folder::new()
+        .with("silent.json", report(""))
+        .with("none.json", report(r#", "ArrayOfVkExtensionProperties": []"#));
+    let run = folder.run(&["diff", "silent.json", "none.json", "--json"]);
+    let all: Value = serde_json::from_str(&run.stdout).unwrap();
+    let row = json!({
+        "section": "extensions", "name": "SPV_KHR_8bit_storage", "left": "unknown", "right": "no",
+    });
+    assert!(all["differences"].as_array().unwrap().contains(&row), "{all}");
+}
+
+#[test]
+fn diff_compares_nvidias_matrix_shapes() {
+    let [left, right] = [8, 16].map(|size| {
+        format!(
+            "#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<\
+             cooperative_matrix_properties_nv = [#spirv.coop_matrix_props_nv<m_size = {size}, \
+             n_size = 8, k_size = 8, a_type = f16, b_type = f16, c_type = f32, result_type = f32, \
+             scope = <Subgroup>>]>>"
+        )
+    });
+    let run = Folder::new().run(&["diff", &left, &right]);
+    assert_eq!(run.status, 1, "{}", run.stderr);
+    assert!(run.stdout.contains("16x8x8 f16 * f16 + f32 -> f32, Subgroup, NV"), "{}", run.stdout);
 }
