@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// An occupancy with its causes.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Explanation {
     /// llc's figures.
@@ -26,7 +26,7 @@ pub struct Explanation {
 }
 
 /// The waves per EU that one resource allows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Limit {
     /// The resource. The limit of LDS is for the function's workgroup sizes.
@@ -36,7 +36,7 @@ pub struct Limit {
 }
 
 /// Changes that, made together, raise llc's figure.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Gain {
     /// The changes; never empty.
@@ -48,7 +48,7 @@ pub struct Gain {
 }
 
 /// A new value for one resource.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Change {
     /// The resource.
@@ -62,7 +62,7 @@ pub struct Change {
 /// What fits on a CU when LDS is rounded up to granules and only whole workgroups count.
 ///
 /// This is not LLVM's figure. It follows from LLVM's hardware parameters and was not measured.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Resident {
     /// The size that was counted: the largest that the function allows.
@@ -90,7 +90,7 @@ pub enum Axis {
 }
 
 /// A stretch of an [`Axis`] over which both figures stay the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Step {
     /// The first and last value.

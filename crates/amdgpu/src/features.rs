@@ -1,7 +1,7 @@
 //! Sets of LLVM's subtarget features, and the strings that edit them.
 
 use crate::generated::{FEATURE_COUNT, FEATURES, Feature};
-use crate::{Architecture, TargetError, TargetErrorKind};
+use crate::{Architecture, Processor, TargetError, TargetErrorKind};
 
 pub(crate) struct FeatureRow {
     pub(crate) feature: Feature,
@@ -56,15 +56,16 @@ pub(crate) fn of(
 
 /// Reads a feature string as llc's `-mattr` does: in any case, and with `+` optional.
 pub(crate) fn edits(
-    architecture: Architecture,
+    processor: Processor,
     text: &str,
 ) -> impl Iterator<Item = Result<Edit<'_>, TargetError>> {
     text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(move |item| {
         let name = item.strip_prefix(['+', '-']).unwrap_or(item);
         // Of `DumpCode` and `dumpcode`, llc means the lower-case one, which sorts last.
-        let row =
-            of(architecture).rfind(|row| row.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-                TargetError::new(TargetErrorKind::UnknownFeature(architecture), text, name)
+        let row = of(processor.architecture())
+            .rfind(|row| row.name.eq_ignore_ascii_case(name))
+            .ok_or_else(|| {
+                TargetError::new(TargetErrorKind::UnknownFeature, text, name).on(processor)
             })?;
         Ok(Edit { feature: row.feature, on: !item.starts_with('-'), text: item })
     })

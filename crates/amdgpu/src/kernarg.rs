@@ -23,7 +23,7 @@ pub struct ArgumentType {
 }
 
 /// Where a kernel's arguments lie in its kernarg segment.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct KernargLayout {
     /// The offset of each explicit argument from the start of the segment.
@@ -43,7 +43,7 @@ pub struct KernargLayout {
 }
 
 /// Why there is no kernarg segment.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[non_exhaustive]
 pub enum KernargError {
     /// The calling convention passes arguments in registers. LLVM gives a size of 0.

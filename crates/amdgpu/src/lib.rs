@@ -3,6 +3,16 @@
 //! A [`Subtarget`] is a [`Processor`] with an OS and features. Its queries take a [`Function`],
 //! which holds the attributes that LLVM would read from the IR.
 //!
+//! ```
+//! use spirv_target_amdgpu::{Function, Registers, Resource, Subtarget};
+//!
+//! let gfx942: Subtarget = "gfx942:xnack-".parse()?;
+//! let kernel = Function::kernel().with_flat_workgroup_size(256, 256);
+//! let found = gfx942.explain(&kernel, Registers { vgprs: 128, agprs: 0, sgprs: 40 })?;
+//! assert_eq!((found.occupancy.waves, found.limiters[0]), (4, Resource::Vgprs));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
 //! | Module | Holds |
 //! | --- | --- |
 //! | [`assembly`] | The inputs of an occupancy query, read from llc's or clang's output |
@@ -14,6 +24,7 @@
 extern crate alloc;
 
 pub mod assembly;
+mod budget;
 mod error;
 mod explain;
 mod features;
@@ -22,11 +33,11 @@ mod function;
 #[rustfmt::skip]
 mod generated;
 mod kernarg;
+mod message;
 #[cfg(feature = "mir")]
 pub mod mir;
 mod occupancy;
 mod processor;
-mod quote;
 mod registers;
 pub mod sema;
 mod subtarget;

@@ -5,7 +5,7 @@ use core::fmt;
 use crate::{Bounds, Function, Processor, Registers, Subtarget, Warning};
 
 /// llc's occupancy for a function, with the figures that lead to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Occupancy {
     /// Waves per EU: llc's `; Occupancy:`.
@@ -46,7 +46,7 @@ pub enum Resource {
 }
 
 /// A function uses more of something than the processor has, so llc cannot compile it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct ResourceError {
     /// The processor.

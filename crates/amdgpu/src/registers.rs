@@ -2,7 +2,7 @@
 
 use crate::features::FeatureSet;
 use crate::generated::Feature;
-use crate::{Function, Generation, Setting, Subtarget};
+use crate::{Function, Generation};
 
 /// The registers that a function uses, as llc reports them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -162,6 +162,15 @@ impl RegisterFile {
         self.has_fixed_sgprs.then_some(self.addressable_sgprs)
     }
 
+    /// The SGPRs that each of this many waves can have, with the reserved ones.
+    pub(crate) fn max_sgprs_for_waves(&self, waves: u32) -> u32 {
+        match self.isa_major {
+            ..8 => self.sgpr_share(waves).min(self.addressable_sgprs),
+            8..10 => self.sgpr_share(waves).min(112),
+            10.. => 108,
+        }
+    }
+
     pub(crate) fn new(
         features: FeatureSet,
         generation: Generation,
@@ -221,57 +230,5 @@ impl RegisterFile {
     fn sgpr_share(&self, waves: u32) -> u32 {
         let for_traps = if self.has_trap_handler { 16 } else { 0 };
         (self.total_sgprs / waves).saturating_sub(for_traps) & !(self.sgpr_granule - 1)
-    }
-}
-
-impl Subtarget {
-    /// The combined VGPRs that the register allocator may give the function. None on r600.
-    pub fn vgpr_budget(&self, function: &Function) -> Option<u32> {
-        let file = self.registers?.for_function(function);
-        let waves = self.waves_per_eu(function);
-        let most = file.max_vgprs_for_waves(waves.min);
-        // On a unified file, the request is doubled to leave as many AGPRs.
-        let scale = if file.is_unified { 2 } else { 1 };
-        let requested = function.vgpr_limit.filter(|limit| *limit != most);
-        let requested = requested.map_or(most, |limit| limit.saturating_mul(scale));
-        Some(requested.max(file.vgpr_padding(waves.max)).min(most))
-    }
-
-    /// The SGPRs that the register allocator may give the function, without the reserved ones.
-    /// None on r600.
-    pub fn sgpr_budget(&self, function: &Function) -> Option<u32> {
-        /// The user and system SGPRs that a function can be started with.
-        const MOST_PRELOADED: u32 = 22;
-        let file = self.registers?;
-        let waves = self.waves_per_eu(function);
-        let (most, nameable) = match file.isa_major {
-            10.. => (108, file.addressable_sgprs),
-            major => {
-                let share = file.sgpr_share(waves.min);
-                let nameable = share.min(file.addressable_sgprs);
-                (if major >= 8 { share.min(112) } else { nameable }, nameable)
-            }
-        };
-        let reserved = self.reserved_sgprs();
-        let requested = function
-            .sgpr_limit
-            .filter(|limit| *limit > reserved)
-            .map(|limit| limit.max(MOST_PRELOADED))
-            .filter(|limit| (file.sgpr_padding(waves.max)..=most).contains(limit));
-        let total = file.fixed_sgprs().or(requested).unwrap_or(most);
-        Some(total.saturating_sub(reserved).min(nameable))
-    }
-
-    /// VCC, and before gfx10 the pairs for flat scratch and XNACK.
-    fn reserved_sgprs(&self) -> u32 {
-        let has_flat_scratch = self.features.has(Feature::flat_address_space)
-            || self.features.has(Feature::architected_flat_scratch);
-        match self.generation() {
-            generation if generation >= Generation::Gfx10 => 2,
-            Generation::VolcanicIslands | Generation::Gfx9 if has_flat_scratch => 6,
-            Generation::SeaIslands if has_flat_scratch => 4,
-            _ if matches!(self.target_id().xnack(), Setting::Any | Setting::On) => 4,
-            _ => 2,
-        }
     }
 }

@@ -39,6 +39,7 @@ pub struct Subtarget {
 
 /// Which numbering of vector registers debug information uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum DwarfFlavour {
     /// For every wave size but 32.
     Wave64 = 0,
@@ -87,10 +88,9 @@ impl Subtarget {
         use Feature::{wavefrontsize16, wavefrontsize32, wavefrontsize64};
         const WAVE_SIZES: [Feature; 3] = [wavefrontsize16, wavefrontsize32, wavefrontsize64];
         let (mut id, mut features) = (self.id, self.requested);
-        let architecture = id.processor.architecture();
 
         let (mut named, mut chosen, mut last_wave_edit) = ([false; 3], false, text);
-        for edit in features::edits(architecture, text) {
+        for edit in features::edits(id.processor, text) {
             let edit = edit?;
             if let Some(index) = WAVE_SIZES.iter().position(|size| *size == edit.feature) {
                 named[index] = true;
@@ -103,7 +103,7 @@ impl Subtarget {
             let unnamed = WAVE_SIZES.into_iter().zip(named).filter(|(_, named)| !named);
             unnamed.for_each(|(size, _)| features.disable(size));
         }
-        for edit in features::edits(architecture, text).flatten() {
+        for edit in features::edits(id.processor, text).flatten() {
             if edit.on {
                 features.enable(edit.feature);
             } else {
@@ -116,7 +116,7 @@ impl Subtarget {
             }
         }
 
-        let refuse = |kind| Err(TargetError::new(kind, text, last_wave_edit));
+        let refuse = |kind| Err(TargetError::new(kind, text, last_wave_edit).on(id.processor));
         if self.is_gcn() && features.has(wavefrontsize32) && features.has(wavefrontsize64) {
             return refuse(TargetErrorKind::TwoWaveSizes);
         }
@@ -128,11 +128,7 @@ impl Subtarget {
             Generation::of(id.processor.features()).is_none()
                 || id.processor.wave_sizes().contains(&subtarget.wave_size())
         };
-        if runs {
-            Ok(subtarget)
-        } else {
-            refuse(TargetErrorKind::UnsupportedWaveSize(id.processor))
-        }
+        if runs { Ok(subtarget) } else { refuse(TargetErrorKind::UnsupportedWaveSize) }
     }
 
     /// The processor.
@@ -298,6 +294,16 @@ impl Subtarget {
     }
 }
 
+impl DwarfFlavour {
+    /// `wave64` or `wave32`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Wave64 => "wave64",
+            Self::Wave32 => "wave32",
+        }
+    }
+}
+
 impl From<Processor> for Subtarget {
     fn from(processor: Processor) -> Self {
         Self::new(processor)
@@ -317,8 +323,8 @@ impl FromStr for Subtarget {
         let triple: Triple = text[..end].parse()?;
         let id = text[end + 1..].parse::<TargetId>().map_err(|error| error.moved_by(end + 1))?;
         if id.processor.architecture() != triple.architecture {
-            let kind = TargetErrorKind::WrongArchitecture(id.processor);
-            return Err(TargetError::new(kind, text, &head[end + 1..]));
+            let kind = TargetErrorKind::WrongArchitecture;
+            return Err(TargetError::new(kind, text, &head[end + 1..]).on(id.processor));
         }
         Ok(Self::for_os(id, triple.os))
     }

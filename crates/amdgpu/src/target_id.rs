@@ -89,10 +89,10 @@ impl FromStr for TargetId {
                     setting.set(word.ends_with('+'));
                     continue;
                 }
-                Setting::Unsupported => TargetErrorKind::UnsupportedSetting(id.processor),
+                Setting::Unsupported => TargetErrorKind::UnsupportedSetting,
                 Setting::Off | Setting::On => TargetErrorKind::RepeatedSetting,
             };
-            return Err(TargetError::new(fault, text, name));
+            return Err(TargetError::new(fault, text, name).on(id.processor));
         }
         Ok(id)
     }

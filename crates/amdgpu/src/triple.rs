@@ -17,6 +17,7 @@ pub struct Triple {
 
 /// One of LLVM's two AMD GPU back ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Architecture {
     /// The VLIW processors, from R600 to Northern Islands.
     R600,
@@ -97,6 +98,18 @@ impl FromStr for Triple {
     }
 }
 
+impl fmt::Display for Architecture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl fmt::Display for Os {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
 impl fmt::Display for Triple {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let vendor = match self.os {
@@ -104,6 +117,6 @@ impl fmt::Display for Triple {
             Os::AmdHsa | Os::AmdPal => "amd",
             Os::Mesa3d => "mesa",
         };
-        write!(f, "{}-{vendor}-{}", self.architecture.name(), self.os.name())
+        write!(f, "{}-{vendor}-{}", self.architecture, self.os)
     }
 }

@@ -164,30 +164,32 @@ impl Source<'_> {
     }
 
     /// Prints a rewritten file: as [`write_like`](Self::write_like) does, unless a person reads it.
-    pub(crate) fn print_like<'a>(
+    pub(crate) fn print_like(
         &self,
-        mut pieces: impl Iterator<Item = &'a str>,
+        mut pieces: impl Iterator<Item: AsRef<str>>,
         out: &mut Output,
     ) -> io::Result<()> {
         match out.is_terminal() {
-            true => pieces.try_for_each(|piece| out.write_file_text(piece)),
+            true => pieces.try_for_each(|piece| out.write_file_text(piece.as_ref())),
             false => self.write_like(pieces, out),
         }
     }
 
     /// Writes a text in this source's encoding, with a byte order mark if it had one.
-    pub(crate) fn write_like<'a>(
+    pub(crate) fn write_like(
         &self,
-        pieces: impl Iterator<Item = &'a str>,
+        mut pieces: impl Iterator<Item: AsRef<str>>,
         out: &mut impl Write,
     ) -> io::Result<()> {
         let bom = self.has_bom.then_some("\u{feff}");
         // encoding_rs decodes UTF-16 but does not encode it.
         let bytes_of = if self.encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
-        bom.into_iter().chain(pieces).try_for_each(|piece| match self.encoding == UTF_8 {
+        let mut write = |piece: &str| match self.encoding == UTF_8 {
             true => out.write_all(piece.as_bytes()),
             false => piece.encode_utf16().try_for_each(|unit| out.write_all(&bytes_of(unit))),
-        })
+        };
+        bom.map_or(Ok(()), &mut write)?;
+        pieces.try_for_each(|piece| write(piece.as_ref()))
     }
 }
 

@@ -6,7 +6,7 @@ use spirv_target_fuzz::check_error;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     match assembly::kernels(text) {
-        Err(error) => check_error(text, error.span.clone(), &error.to_string()),
+        Err(error) => check_error(text, error.span(), &error.to_string()),
         Ok(kernels) => {
             for kernel in kernels {
                 check_error(text, kernel.span.clone(), "");

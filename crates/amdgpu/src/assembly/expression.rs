@@ -6,10 +6,7 @@ use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::{ErrorKind, MAX_NESTING};
-
-/// What is wrong, and the text at fault.
-pub(super) type Fault<'a> = (ErrorKind, &'a str);
+use super::error::{Cause, Fault, MAX_NESTING};
 
 /// Applies one of the functions that depend on the processor, if the arguments suit it.
 pub(super) type Functions<'f> = &'f dyn Fn(&str, &[u32]) -> Option<u32>;
@@ -62,8 +59,8 @@ impl<'a> Symbols<'a> {
             let name = unquote(symbol);
             match (self.values.get(&name), self.definition(&name)) {
                 (Some(Some(_)), _) => {}
-                (Some(None), _) => return Err((ErrorKind::CircularSymbol, symbol)),
-                (None, None) => return Err((ErrorKind::UndefinedSymbol, symbol)),
+                (Some(None), _) => return Err((Cause::CircularSymbol, symbol)),
+                (None, None) => return Err((Cause::UndefinedSymbol, symbol)),
                 (None, Some(definition)) => {
                     self.values.insert(name.clone(), None);
                     stack.push((Some(name), definition, Tokens(definition)));
@@ -161,15 +158,15 @@ impl<'a> Parser<'a, '_> {
             let Some(&(_, level)) = found else { return Ok(left) };
             self.tokens.take();
             let right = self.binary(level, depth)?;
-            left = apply(token, left, right).ok_or((ErrorKind::OutOfRange, token))?;
+            left = apply(token, left, right).ok_or((Cause::OutOfRange, token))?;
         }
     }
 
     fn operand(&mut self, depth: usize) -> Result<i64, Fault<'a>> {
         let token = self.tokens.take();
-        let malformed = (ErrorKind::BadExpression, token);
+        let malformed = (Cause::BadExpression, token);
         match token {
-            _ if depth > MAX_NESTING => Err((ErrorKind::TooDeep, token)),
+            _ if depth > MAX_NESTING => Err((Cause::TooDeep, token)),
             "-" => self.operand(depth + 1).map(i64::wrapping_neg),
             "~" => self.operand(depth + 1).map(|value| !value),
             "(" => {
@@ -182,7 +179,7 @@ impl<'a> Parser<'a, '_> {
                 while arguments.is_empty() || self.tokens.peek() == "," {
                     self.tokens.take();
                     let value = self.binary(0, depth + 1)?;
-                    arguments.push(value.try_into().map_err(|_| (ErrorKind::OutOfRange, token))?);
+                    arguments.push(value.try_into().map_err(|_| (Cause::OutOfRange, token))?);
                 }
                 self.expect(")")?;
                 self.call(token, &arguments).map(i64::from).ok_or(malformed)
@@ -202,7 +199,7 @@ impl<'a> Parser<'a, '_> {
 
     fn expect(&mut self, expected: &str) -> Result<(), Fault<'a>> {
         let token = self.tokens.take();
-        if token == expected { Ok(()) } else { Err((ErrorKind::BadExpression, token)) }
+        if token == expected { Ok(()) } else { Err((Cause::BadExpression, token)) }
     }
 }
 

@@ -2,8 +2,8 @@
 
 use alloc::format;
 
-use super::ErrorKind;
-use super::expression::{Fault, Symbols};
+use super::error::{Cause, Fault};
+use super::expression::Symbols;
 use super::scan::{Entry, Metadata};
 use crate::{Generation, Registers, Setting, Subtarget};
 
@@ -65,11 +65,11 @@ impl<'a> Sources<'a, '_> {
         let wave = if is_wave64 { "+wavefrontsize64" } else { "" };
         let mode = if wgp_mode == Some(0) { "+cumode" } else { "" };
         let subtarget = self.subtarget.with_features(&format!("{wave},{mode}"));
-        subtarget.map_err(|refusal| (ErrorKind::Target(refusal), self.entry.place))
+        subtarget.map_err(|refusal| (Cause::Target(refusal), self.entry.place))
     }
 
     fn registers(&mut self) -> Result<Registers, Fault<'a>> {
-        let missing = (ErrorKind::NoRegisterCounts, self.entry.place);
+        let missing = (Cause::NoRegisterCounts, self.entry.place);
         let (vgprs, agprs) = match self.used("NumVgprs", "num_vgpr")? {
             Some(vgprs) => (vgprs, self.used("NumAgprs", "num_agpr")?.unwrap_or(0)),
             None => self.split_vgprs()?.ok_or(missing.clone())?,
@@ -116,7 +116,7 @@ impl<'a> Sources<'a, '_> {
     fn count(&mut self, text: &'a str) -> Result<u32, Fault<'a>> {
         let functions = |name: &str, arguments: &[u32]| call(&self.subtarget, name, arguments);
         let value = self.symbols.evaluate(text, &functions)?;
-        value.try_into().map_err(|_| (ErrorKind::OutOfRange, text))
+        value.try_into().map_err(|_| (Cause::OutOfRange, text))
     }
 }
 

@@ -34,7 +34,9 @@ pub(super) struct Metadata<'a> {
 }
 
 pub(super) fn modules(text: &str) -> Vec<Module<'_>> {
-    let mut lines = text.trim_start_matches('\u{feff}').lines().peekable();
+    // The assembler also ends a line at a lone carriage return.
+    let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+    let mut lines = lines.peekable();
     let (mut modules, mut module) = (Vec::new(), Module::default());
     let mut function = None;
     while let Some(line) = lines.next() {

@@ -9,6 +9,7 @@ use super::yaml::Node;
 
 /// One entry of `argumentInfo`. `R` is the class of register that can hold it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Argument<R> {
     /// Where it is.
     pub location: Location<R>,
@@ -27,6 +28,7 @@ pub enum Location<R> {
 
 /// The first register of the preloaded kernel arguments, which cannot be on the stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct PreloadRegister {
     /// The register.
     pub register: Sgpr,

@@ -4,15 +4,11 @@ use alloc::string::String;
 use core::fmt;
 use core::ops::Range;
 
-pub(super) use crate::quote::quoted;
+use crate::message::text_error;
 
-/// A fault in a text. Its message is short and has no control characters, whatever the text held.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error {
-    kind: ErrorKind,
-    span: Range<usize>,
-    message: String,
-    help: Option<String>,
+text_error! {
+    /// A fault in a MIR file, a block or the name of a register.
+    Error(ErrorKind)
 }
 
 /// The sort of fault that an [`Error`] reports.
@@ -50,36 +46,6 @@ pub struct Warning {
     pub(super) message: String,
 }
 
-impl Error {
-    /// The sort of fault.
-    pub fn kind(&self) -> ErrorKind {
-        self.kind
-    }
-
-    /// The bytes at fault. They lie within the text, on character boundaries, and may be none.
-    pub fn span(&self) -> Range<usize> {
-        self.span.clone()
-    }
-
-    /// What is wrong, without the position or the help.
-    pub fn message(&self) -> &str {
-        &self.message
-    }
-
-    /// What to write instead, where that is known.
-    pub fn help(&self) -> Option<&str> {
-        self.help.as_deref()
-    }
-
-    pub(super) fn new(kind: ErrorKind, span: Range<usize>, message: impl Into<String>) -> Self {
-        Self { kind, span, message: message.into(), help: None }
-    }
-
-    pub(super) fn with_help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
-    }
-}
-
 impl Warning {
     /// The bytes that it is about.
     pub fn span(&self) -> Range<usize> {
@@ -92,11 +58,8 @@ impl Warning {
     }
 }
 
-impl fmt::Display for Error {
+impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} (at byte {})", self.message, self.span.start)?;
-        self.help().map_or(Ok(()), |help| write!(f, "; {help}"))
+        write!(f, "{} (at byte {})", self.message, self.span.start)
     }
 }
-
-impl core::error::Error for Error {}

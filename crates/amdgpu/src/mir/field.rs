@@ -4,12 +4,14 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::error::{Error, ErrorKind, Warning, quoted};
+use super::error::{Error, ErrorKind, Warning};
 use super::frame::Frame;
 use super::yaml::Node;
+use crate::message::{Quoted, did_you_mean};
 
-/// The value of a key without its Rust type, for writing a block in another notation.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The value of a key without its Rust type, for writing a block in another notation. These
+/// are all of YAML's shapes, so the list will not grow.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
     /// An optional value that is not there.
     Absent,
@@ -70,7 +72,7 @@ impl Reader {
     /// Says so if LLVM passes over `text` in this scalar, since it will not be printed again.
     pub(super) fn warn_of_ignored(&mut self, node: &Node, text: &str) {
         if !text.is_empty() {
-            self.warn(node, format!("LLVM ignores {} here, so it is left out", quoted(text)));
+            self.warn(node, format!("LLVM ignores {} here, so it is left out", Quoted(text)));
         }
     }
 }
@@ -93,13 +95,12 @@ pub(super) fn values_of<'a, const N: usize>(
 }
 
 pub(super) fn duplicate_key(key: &Node, name: &str) -> Error {
-    key.error(ErrorKind::DuplicateKey, format!("duplicate key {}", quoted(name)))
+    key.error(ErrorKind::DuplicateKey, format!("duplicate key {}", Quoted(name)))
 }
 
 fn unknown_key(key: &Node, name: &str, keys: &[&str]) -> Error {
-    let error = key.error(ErrorKind::UnknownKey, format!("unknown key {}", quoted(name)));
-    let nearest = keys.iter().map(|known| (differing_len(known, name), known)).min();
-    match (name, nearest) {
+    let error = key.error(ErrorKind::UnknownKey, format!("unknown key {}", Quoted(name)));
+    match (name, did_you_mean(name, keys.iter().copied())) {
         ("minNumAGPRs", _) => error.with_help("it was added after LLVM 22"),
         ("scratchWaveOffsetReg", _) => error.with_help("LLVM no longer has it; remove it"),
         ("fp32-denormals" | "fp64-fp16-denormals", _) => {
@@ -108,18 +109,10 @@ fn unknown_key(key: &Node, name: &str, keys: &[&str]) -> Error {
                 "it is now `{format}-input-denormals` and `{format}-output-denormals`"
             ))
         }
-        (_, Some((0..=2, known))) => error.with_help(format!("did you mean `{known}`?")),
+        (_, Some(help)) => error.with_help(help),
         _ if keys.len() <= 6 => error.with_help(format!("expected one of {}", keys.join(", "))),
         _ => error,
     }
-}
-
-/// How much of the longer word lies between the start and the end that both share, ignoring case.
-fn differing_len(a: &str, b: &str) -> usize {
-    let same = |(a, b): &(u8, u8)| a.eq_ignore_ascii_case(b);
-    let start = a.bytes().zip(b.bytes()).take_while(same).count();
-    let end = a.bytes().rev().zip(b.bytes().rev()).take_while(same).count();
-    a.len().max(b.len()) - (start + end).min(a.len()).min(b.len())
 }
 
 /// Declares a mapping. Each field has its key and its default, in the order that llc prints them.

@@ -1,19 +1,22 @@
 //! The functions of a MIR file, and the file again with their blocks replaced.
 
+use alloc::borrow::Cow;
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::mem;
 use core::ops::Range;
 
 use super::BLOCK_KEY;
 use super::comments::Comments;
-use super::error::{Error, ErrorKind, Warning, quoted};
+use super::error::{Error, ErrorKind, Warning};
 use super::field::{Reader, duplicate_key};
 use super::frame::{Frame, Objects};
 use super::info::FunctionInfo;
 use super::print::Style;
 use super::yaml::{LINE_BREAKS, Node, Shape, Step, Stream, line_end, line_start};
+use crate::message::Quoted;
 
 /// A block of twenty bytes takes a few thousand once it is read and printed in full.
 const MAX_FUNCTIONS: usize = 200_000;
@@ -104,14 +107,20 @@ impl<'a> File<'a> {
     /// The text with each block as llc spells it. Comments stay with their keys, and every byte
     /// outside the blocks stays as it is.
     pub fn reprint(&self, style: Style) -> String {
-        let (mut printed, mut at) = (String::with_capacity(self.text.len()), 0);
-        for block in self.functions.iter().filter_map(|function| function.block.as_deref()) {
+        self.reprint_in_pieces(style).collect()
+    }
+
+    /// [`reprint`](Self::reprint) a piece at a time, to write out a large file without a copy of it.
+    pub fn reprint_in_pieces(&self, style: Style) -> impl Iterator<Item = Cow<'a, str>> {
+        let (text, mut at) = (self.text, 0);
+        let blocks = self.functions.iter().filter_map(|function| function.block.as_deref());
+        let rest = &text[blocks.clone().next_back().map_or(0, |last| last.span.end)..];
+        let pieces = blocks.flat_map(move |block| {
+            let before = &text[mem::replace(&mut at, block.span.end)..block.span.start];
             let lines = block.comments.weave(block.info.lines(style), block.indent);
-            printed += &self.text[at..block.span.start];
-            printed += &lines.join(line_break_near(self.text, block.span.start));
-            at = block.span.end;
-        }
-        printed + &self.text[at..]
+            [before.into(), lines.join(line_break_near(text, block.span.start)).into()]
+        });
+        pieces.chain([rest.into()])
     }
 
     /// Reads the entries of the mapping that `root` starts.
@@ -181,7 +190,7 @@ fn check_triple(text: &str, module: Range<usize>) -> Result<(), Error> {
         let rest = line.trim_start().strip_prefix("target triple");
         match rest.and_then(|rest| rest.split('"').nth(1)) {
             Some(triple) if !triple.is_empty() && !triple.starts_with("amdgcn") => {
-                let message = format!("this file is for {}, not for amdgcn", quoted(triple));
+                let message = format!("this file is for {}, not for amdgcn", Quoted(triple));
                 let span = start + line.len() - line.trim_start().len()..start + line.len();
                 return Err(Error::new(ErrorKind::Unsupported, span, message));
             }

@@ -5,9 +5,10 @@ use alloc::format;
 use alloc::string::ToString;
 use core::fmt;
 
-use super::error::{Error, ErrorKind, quoted};
+use super::error::{Error, ErrorKind};
 use super::field::{Field, Optional, Reader, Value};
 use super::yaml::{Node, Shape, Stream};
+use crate::message::Quoted;
 
 /// One of a function's stack objects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -92,7 +93,7 @@ impl Field for FrameIndex {
     fn read(node: &Node, reader: &mut Reader) -> Result<Self, Error> {
         let text = node.scalar("a frame index")?;
         let invalid = || {
-            node.error(ErrorKind::InvalidValue, format!("{} is not a frame index", quoted(text)))
+            node.error(ErrorKind::InvalidValue, format!("{} is not a frame index", Quoted(text)))
                 .with_help("write `'%stack.N'` or `'%fixed-stack.N'`")
         };
         let (make, rest): (fn(i32) -> Self, _) = match text.split_once('.') {

@@ -5,9 +5,10 @@ use alloc::string::{String, ToString};
 use core::fmt;
 use core::str::FromStr;
 
-use super::error::{Error, ErrorKind, quoted};
+use super::error::{Error, ErrorKind};
 use super::field::{Field, Reader, Value};
 use super::yaml::{LINE_BREAKS, Node, Shape};
+use crate::message::Quoted;
 
 /// Any physical register that MIR can name, such as `$vgpr4`, `$sgpr0_sgpr1` or `$vcc_lo`.
 ///
@@ -228,7 +229,7 @@ impl Field for Register {
         let comment = start.strip_prefix("/*").and_then(|_| start[1..].find("*/"));
         let (before, rest) = start.split_at(comment.map_or(0, |at| at + "/*/".len()));
         let Some(rest) = rest.trim_start_matches(blanks).strip_prefix('$') else {
-            return Err(invalid(format!("expected a register, found {}", quoted(text)))
+            return Err(invalid(format!("expected a register, found {}", Quoted(text)))
                 .with_help("a physical register starts with `$`, as in `$sgpr32`"));
         };
         let in_name = |each: char| each.is_ascii_alphanumeric() || matches!(each, '_' | '-' | '$');
@@ -237,7 +238,7 @@ impl Field for Register {
 
         let after = after.trim_start_matches(blanks);
         if !after.is_empty() && (!after.starts_with(';') || after.contains(LINE_BREAKS)) {
-            return Err(invalid(format!("unexpected {} after the register", quoted(after))));
+            return Err(invalid(format!("unexpected {} after the register", Quoted(after))));
         }
         reader.warn_of_ignored(node, before);
         reader.warn_of_ignored(node, after);
@@ -279,7 +280,7 @@ fn parse_run(name: &str) -> Option<Register> {
 }
 
 fn unknown_register(node: &Node, name: &str) -> Error {
-    let message = format!("unknown register {}", quoted(&format!("${name}")));
+    let message = format!("unknown register {}", Quoted(&format!("${name}")));
     let error = node.error(ErrorKind::UnknownRegister, message);
     let bank = Bank::ALL.into_iter().find(|bank| name.starts_with(bank.prefix()));
     match (Register::from_name(&name.to_ascii_lowercase()), bank) {

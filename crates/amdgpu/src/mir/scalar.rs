@@ -2,9 +2,10 @@
 
 use alloc::format;
 
-use super::error::{Error, ErrorKind, quoted};
+use super::error::{Error, ErrorKind};
 use super::field::{Field, Optional, Reader, Value};
 use super::yaml::Node;
+use crate::message::Quoted;
 
 /// An alignment in bytes, which is a power of two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -48,7 +49,7 @@ impl Field for bool {
             "false" | "False" | "FALSE" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "n"
             | "N" => Ok(false),
             text => Err(node
-                .error(ErrorKind::InvalidValue, format!("{} is not a boolean", quoted(text)))
+                .error(ErrorKind::InvalidValue, format!("{} is not a boolean", Quoted(text)))
                 .with_help("write `true` or `false`")),
         }
     }
@@ -91,7 +92,7 @@ fn number<T>(node: &Node, digits: &str, radix: u32, max: T) -> Result<T, Error>
 where
     T: TryFrom<u64> + Into<u64>,
 {
-    let shown = || quoted(node.text().unwrap_or_default());
+    let shown = || Quoted(node.text().unwrap_or_default());
     if digits.is_empty() || !digits.chars().all(|digit| digit.is_digit(radix)) {
         let message = format!("{} is not an unsigned integer", shown());
         let error = node.error(ErrorKind::InvalidValue, message);

@@ -2,10 +2,10 @@
 
 use alloc::format;
 
-use super::finding::NotationError;
-use super::literal::Literal;
-use super::{AddressSpace, Language, Pointee, Scalar, Type};
-use crate::quote::quoted;
+use super::NotationErrorKind::Syntax;
+use super::integer::Integer;
+use super::{AddressSpace, Language, NotationError, Pointee, Scalar, Type};
+use crate::message::Quoted;
 
 /// An argument of a call to a builtin.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,8 +74,9 @@ impl<'a> Argument<'a> {
         }
         let (name, value) = text.split_once('=').map_or((text, None), |(name, v)| (name, Some(v)));
         let Some(ty) = Type::parse(name) else {
-            let message = format!("{} is not a type", quoted(name));
-            return Err(NotationError::new(0..name.len(), message));
+            let message = format!("{} is not a type", Quoted(name));
+            return Err(NotationError::new(Syntax, 0..name.len(), message)
+                .with_help("write TYPE or TYPE=VALUE, such as `v4f32`, `global*i32` or `i32=-1`"));
         };
         let Some(value) = value else { return Ok(Self::runtime(ty)) };
         let message = match (ty, number(value)) {
@@ -86,9 +87,9 @@ impl<'a> Argument<'a> {
             (_, Some((_, Constant::Integer(value)))) => return Ok(Self::integer(ty, value)),
             (Type::Pointer(..), _) => format!("a constant {ty} is made from an integer"),
             (_, Some((_, Constant::Float(value)))) => return Ok(Self::float(ty, value)),
-            _ => format!("{} is not a number", quoted(value)),
+            _ => format!("{} is not a number", Quoted(value)),
         };
-        Err(NotationError::new(name.len() + 1..text.len(), message))
+        Err(NotationError::new(Syntax, name.len() + 1..text.len(), message))
     }
 
     /// The value, if this is an integer constant expression.
@@ -132,8 +133,8 @@ impl<'a> Argument<'a> {
 /// A literal with an optional sign, and its type.
 fn number(text: &str) -> Option<(Scalar, Constant<'static>)> {
     let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
-    if let Some(literal) = Literal::parse(digits, Language::OpenCl) {
-        let literal = if text.starts_with('-') { literal.negated() } else { literal };
+    if let Some(literal) = Integer::parse(digits, Language::OpenCl) {
+        let literal = if text.starts_with('-') { literal.wrapping_neg() } else { literal };
         let scalar = match (literal.bits, literal.signed) {
             (32, true) => Scalar::I32,
             (32, false) => Scalar::U32,

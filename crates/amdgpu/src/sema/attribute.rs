@@ -1,6 +1,7 @@
 //! One attribute of a kernel, and what clang demands of its arguments.
 
 use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::FindingKind::{InvalidValue, NotConstant, WrongLanguage};
@@ -14,6 +15,8 @@ pub struct Attribute {
     pub kind: AttributeKind,
     /// Its arguments, however many were written.
     pub arguments: Vec<Value>,
+    /// For [`AttributeKind::Other`], the name that may have been meant.
+    pub(super) help: Option<String>,
 }
 
 /// The attributes that bear on a kernel's launch and registers.
@@ -55,7 +58,7 @@ pub enum Value {
 impl Attribute {
     /// An attribute with these arguments.
     pub fn new(kind: AttributeKind, arguments: impl IntoIterator<Item: Into<Value>>) -> Self {
-        Self { kind, arguments: arguments.into_iter().map(Into::into).collect() }
+        Self { kind, arguments: arguments.into_iter().map(Into::into).collect(), help: None }
     }
 
     /// The arguments, with those left out filled in, or the first fault.
@@ -120,8 +123,7 @@ impl Attribute {
 }
 
 impl AttributeKind {
-    /// Every kind that has a name.
-    pub const NAMED: &[Self] = &[
+    pub(super) const NAMED: &[Self] = &[
         Self::FlatWorkGroupSize,
         Self::WavesPerEu,
         Self::NumSgpr,

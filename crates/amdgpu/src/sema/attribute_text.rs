@@ -1,14 +1,19 @@
-//! Reading a list of attributes whose arguments are literals.
+//! Reading a list of attributes from source text.
 
 use alloc::format;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::literal::Literal;
-use super::{Attribute, AttributeKind, Finding, Language, NotationError, Value};
+use super::tokens::Tokens;
+use super::{
+    Attribute, AttributeKind, Finding, Language, NotationError, NotationErrorKind, expression,
+};
+use crate::message::did_you_mean;
 
 /// The longest text that [`AttributeList::parse`] reads.
 pub const MAX_ATTRIBUTE_BYTES: usize = 1 << 16;
+
+const KEYWORD: &str = "__attribute__";
 
 /// Attributes that were read from text, and where each stands in it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,28 +26,29 @@ pub struct AttributeList {
 impl AttributeList {
     /// Reads `NAME(ARGUMENT, ...), ...`, bare or inside any number of `__attribute__((...))`.
     ///
-    /// An argument is one literal, with any signs and parentheses. One that is no integer, or is a
-    /// name, is [`Value::NotInteger`]. An expression with an operator is refused.
+    /// An argument is a C expression of literals, parentheses and the arithmetic and bitwise
+    /// operators. It is [`Value::NotInteger`](super::Value::NotInteger) if it holds a name or
+    /// another literal, or if clang takes it for no constant, as with a division by zero.
+    /// Comparisons, logic, casts and `sizeof` are [refused](NotationErrorKind::Unsupported).
     pub fn parse(text: &str, language: Language) -> Result<Self, NotationError> {
         if text.len() > MAX_ATTRIBUTE_BYTES {
             let message = format!("the attributes are longer than {MAX_ATTRIBUTE_BYTES} bytes");
-            return Err(NotationError::new(0..0, message));
+            return Err(NotationError::new(NotationErrorKind::Limit, 0..0, message));
         }
-        let mut reader = Reader { text, at: 0, language, list: Self::default() };
-        if reader.peek() == "__attribute__" {
-            while reader.eat("__attribute__") {
-                ["(", "("].into_iter().try_for_each(|token| reader.expect(token))?;
-                reader.list()?;
-                [")", ")"].into_iter().try_for_each(|token| reader.expect(token))?;
+        let (mut list, mut tokens) = (Self::default(), Tokens::new(text));
+        while !tokens.peek().is_empty() {
+            if tokens.eat(KEYWORD) {
+                ["(", "("].into_iter().try_for_each(|token| tokens.expect(token))?;
+                list.read_list(&mut tokens, language)?;
+                [")", ")"].into_iter().try_for_each(|token| tokens.expect(token))?;
+            } else {
+                list.read_list(&mut tokens, language)?;
+                if !matches!(tokens.peek(), KEYWORD | "") {
+                    return Err(tokens.expected("`,` or the end"));
+                }
             }
-        } else {
-            reader.list()?;
         }
-        if reader.peek().is_empty() {
-            Ok(reader.list)
-        } else {
-            Err(reader.expected("`,` or the end"))
-        }
+        Ok(list)
     }
 
     /// The attributes, in order.
@@ -55,155 +61,63 @@ impl AttributeList {
         let (name, arguments) = self.spans.get(finding.attribute?)?;
         Some(finding.argument.and_then(|position| arguments.get(position)).unwrap_or(name).clone())
     }
-}
 
-struct Reader<'a> {
-    text: &'a str,
-    at: usize,
-    language: Language,
-    list: AttributeList,
-}
-
-impl<'a> Reader<'a> {
-    fn list(&mut self) -> Result<(), NotationError> {
+    fn read_list(
+        &mut self,
+        tokens: &mut Tokens<'_>,
+        language: Language,
+    ) -> Result<(), NotationError> {
         loop {
             // A list may have empty places.
-            if !matches!(self.peek(), "," | ")" | "") {
-                self.attribute()?;
+            if !matches!(tokens.peek(), "," | ")" | KEYWORD | "") {
+                self.read_attribute(tokens, language)?;
             }
-            if !self.eat(",") {
+            if !tokens.eat(",") {
                 return Ok(());
             }
         }
     }
 
-    fn attribute(&mut self) -> Result<(), NotationError> {
-        if !self.peek().starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
-            return Err(self.expected("the name of an attribute"));
+    fn read_attribute(
+        &mut self,
+        tokens: &mut Tokens<'_>,
+        language: Language,
+    ) -> Result<(), NotationError> {
+        if !tokens.peek().starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
+            return Err(tokens.expected("the name of an attribute"));
         }
-        let name = self.take();
-        let kind = AttributeKind::from_name(&self.text[name.clone()]);
-        let (mut arguments, mut spans) = (Vec::new(), Vec::new());
+        let (name_span, name) = (tokens.span(), tokens.take());
+        let kind = AttributeKind::from_name(name);
+        let (mut arguments, mut spans, mut help) = (Vec::new(), Vec::new(), None);
         if kind == AttributeKind::Other {
-            self.skip_arguments()?;
-        } else if self.eat("(") && !self.eat(")") {
+            help = did_you_mean(name, AttributeKind::NAMED.iter().map(|kind| kind.name()));
+            skip_arguments(tokens)?;
+        } else if tokens.eat("(") && !tokens.eat(")") {
             loop {
-                let start = self.token().start;
-                arguments.push(self.argument()?);
-                spans.push(start..self.at);
-                if !self.eat(",") {
+                let start = tokens.span().start;
+                arguments.push(expression::read(tokens, language)?);
+                spans.push(start..tokens.position());
+                if !tokens.eat(",") {
                     break;
                 }
             }
-            self.close()?;
+            tokens.expect(")")?;
         }
-        self.list.attributes.push(Attribute { kind, arguments });
-        self.list.spans.push((name, spans));
+        self.attributes.push(Attribute { kind, arguments, help });
+        self.spans.push((name_span, spans));
         Ok(())
     }
+}
 
-    fn argument(&mut self) -> Result<Value, NotationError> {
-        let (mut depth, mut is_negative) = (0_usize, false);
-        loop {
-            match self.peek() {
-                "(" => depth += 1,
-                "-" => is_negative = !is_negative,
-                "+" => {}
-                _ => break,
-            }
-            self.take();
+fn skip_arguments(tokens: &mut Tokens<'_>) -> Result<(), NotationError> {
+    let mut depth = usize::from(tokens.eat("("));
+    while depth > 0 {
+        match tokens.take() {
+            "(" => depth += 1,
+            ")" => depth -= 1,
+            "" => return Err(tokens.expected("`)`")),
+            _ => {}
         }
-        let token = self.peek();
-        let literal = match token.as_bytes() {
-            &[b'\'', byte, b'\''] if byte != b'\\' => Some(Literal::int(byte.into())),
-            [b'\'', ..] | [b'~' | b'!'] | b"--" | b"++" => return Err(self.not_evaluated()),
-            [b'"' | b'.' | b'_' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z', ..] => {
-                Literal::parse(token, self.language)
-            }
-            _ => return Err(self.expected("an integer")),
-        };
-        self.take();
-        (0..depth).try_for_each(|_| self.close())?;
-        Ok(match literal.map(|literal| if is_negative { literal.negated() } else { literal }) {
-            Some(Literal { value, bits: 32, signed: true }) => Value::Int(value as i32),
-            Some(literal) => Value::Integer(literal.value),
-            None => Value::NotInteger,
-        })
     }
-
-    /// Reads the parenthesis that must follow an argument.
-    fn close(&mut self) -> Result<(), NotationError> {
-        if self.peek().starts_with(|c| "+-*/%<>&|^?=!(".contains(c)) {
-            return Err(self.not_evaluated());
-        }
-        self.expect(")")
-    }
-
-    fn skip_arguments(&mut self) -> Result<(), NotationError> {
-        let mut depth = usize::from(self.eat("("));
-        while depth > 0 {
-            match self.peek() {
-                "(" => depth += 1,
-                ")" => depth -= 1,
-                "" => return Err(self.expected("`)`")),
-                _ => {}
-            }
-            self.take();
-        }
-        Ok(())
-    }
-
-    fn expect(&mut self, token: &str) -> Result<(), NotationError> {
-        if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("`{token}`"))) }
-    }
-
-    fn expected(&self, what: &str) -> NotationError {
-        NotationError::new(self.token(), format!("expected {what}"))
-    }
-
-    fn not_evaluated(&self) -> NotationError {
-        NotationError::new(self.token(), "expressions are not evaluated; write an integer literal")
-    }
-
-    fn eat(&mut self, token: &str) -> bool {
-        let is_next = self.peek() == token;
-        if is_next {
-            self.take();
-        }
-        is_next
-    }
-
-    fn peek(&self) -> &'a str {
-        &self.text[self.token()]
-    }
-
-    fn take(&mut self) -> Range<usize> {
-        let token = self.token();
-        self.at = token.end;
-        token
-    }
-
-    /// The next token, which is empty at the end.
-    fn token(&self) -> Range<usize> {
-        let rest = self.text[self.at..].trim_start();
-        let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '.';
-        let length = match rest.chars().next() {
-            None => 0,
-            Some(quote @ ('"' | '\'')) => {
-                let mut is_escaped = false;
-                let end = rest[1..].find(|c| {
-                    let closes = c == quote && !is_escaped;
-                    is_escaped = c == '\\' && !is_escaped;
-                    closes
-                });
-                end.map_or(rest.len(), |end| end + 2)
-            }
-            // An apostrophe within a word separates digits.
-            Some(c) if is_word(c) => rest.find(|c| !is_word(c) && c != '\'').unwrap_or(rest.len()),
-            Some(_) if rest.starts_with("--") || rest.starts_with("++") => 2,
-            Some(c) => c.len_utf8(),
-        };
-        let start = self.text.len() - rest.len();
-        start..start + length
-    }
+    Ok(())
 }

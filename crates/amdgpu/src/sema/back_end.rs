@@ -9,7 +9,7 @@ use super::FindingKind::{self, BackEndFails, Ignored};
 use super::front_end::scope_position;
 use super::{AddressSpace, Argument, Builtin, Caller, Family, Finding, Scalar, Type};
 use crate::Generation;
-use crate::quote::quoted;
+use crate::message::Quoted;
 
 const SCOPES: [&str; 5] = ["agent", "cluster", "workgroup", "wavefront", "singlethread"];
 
@@ -69,7 +69,7 @@ impl Call<'_> {
             "device" => "the device scope is called `agent`".into(),
             _ => format!("use the empty string or one of {}, or add `-one-as`", SCOPES.join(", ")),
         };
-        let message = format!("the back end has no scope {}, and fails on it", quoted(scope));
+        let message = format!("the back end has no scope {}, and fails on it", Quoted(scope));
         self.findings.push(Finding::new(BackEndFails, message).at(position).help(help));
     }
 
@@ -77,7 +77,7 @@ impl Call<'_> {
         for (position, argument) in self.arguments.iter().enumerate().skip(2) {
             if let Some(space) = argument.text().filter(|text| !matches!(*text, "local" | "global"))
             {
-                let message = format!("a fence ignores {}: use `local` or `global`", quoted(space));
+                let message = format!("a fence ignores {}: use `local` or `global`", Quoted(space));
                 self.warn(Ignored, position, message);
             }
         }

@@ -5,7 +5,7 @@ use alloc::{format, vec};
 
 use super::features::{FeatureSet, TargetSet};
 use super::{Argument, Builtin, Finding, FindingKind, back_end, front_end};
-use crate::quote::quoted;
+use crate::message::{Quoted, did_you_mean};
 use crate::{Processor, Subtarget, TargetError};
 
 /// A function that calls builtins, with the features that clang gives it.
@@ -35,7 +35,7 @@ impl Caller {
         // One processor's targets differ in the wave size alone, which the subtarget settles.
         let waves = FeatureSet::of("wavefrontsize32").0 | FeatureSet::of("wavefrontsize64").0;
         let mut features = self.features.0;
-        for edit in crate::features::edits(self.subtarget.processor().architecture(), text) {
+        for edit in crate::features::edits(self.subtarget.processor(), text) {
             let edit = edit?;
             let bit = FeatureSet::of(edit.feature.name()).0;
             features = if edit.on { features | bit } else { features & !bit };
@@ -58,13 +58,20 @@ impl Caller {
     ///
     /// The result holds errors, or else warnings, or nothing if the call is sound.
     pub fn check_call(&self, name: &str, arguments: &[Argument<'_>]) -> Vec<Finding> {
-        let unknown = |message| vec![Finding::new(FindingKind::UnknownBuiltin, message)];
+        let unknown = |message, help| {
+            vec![Finding { help, ..Finding::new(FindingKind::UnknownBuiltin, message) }]
+        };
         let Some(builtin) = Builtin::from_name(name) else {
-            return unknown(format!("clang 22 has no AMDGCN builtin {}", quoted(name)));
+            let word = name.trim_start_matches(Builtin::PREFIX);
+            let help = did_you_mean(word, Builtin::all().map(Builtin::name));
+            return unknown(format!("clang 22 has no AMDGCN builtin {}", Quoted(name)), help);
         };
         if !self.subtarget.is_gcn() {
             let processor = self.subtarget.processor();
-            return unknown(format!("{processor} is an r600 processor, with no AMDGCN builtins"));
+            return unknown(
+                format!("{processor} is an r600 processor, with no AMDGCN builtins"),
+                None,
+            );
         }
         let mut findings = front_end::check(self, builtin, arguments);
         findings.extend(self.missing_features(builtin));
@@ -77,8 +84,7 @@ impl Caller {
     }
 
     pub(super) fn has(&self, feature: &str) -> bool {
-        let feature = FeatureSet::of(feature);
-        feature.0 & self.features.0 != 0
+        FeatureSet::of(feature).0 & self.features.0 != 0
     }
 
     fn missing_features(&self, builtin: Builtin) -> Option<Finding> {

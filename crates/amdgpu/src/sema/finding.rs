@@ -2,10 +2,9 @@
 
 use alloc::format;
 use alloc::string::String;
-use core::ops::Range;
 
 /// One thing that is wrong with a call or an attribute.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[error("{message}")]
 #[non_exhaustive]
 pub struct Finding {
@@ -45,17 +44,6 @@ pub enum FindingKind {
     Ignored,
     /// Warning: clang accepts it, though it contradicts another attribute or the signature.
     Inconsistent,
-}
-
-/// Text that is not in the notation of arguments or attributes.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-#[non_exhaustive]
-pub struct NotationError {
-    /// The bytes at fault.
-    pub span: Range<usize>,
-    /// What is wrong, in a line.
-    pub message: String,
 }
 
 impl Finding {
@@ -110,11 +98,5 @@ impl FindingKind {
             Self::Ignored => "ignored",
             Self::Inconsistent => "inconsistent",
         }
-    }
-}
-
-impl NotationError {
-    pub(super) fn new(span: Range<usize>, message: impl Into<String>) -> Self {
-        Self { span, message: message.into() }
     }
 }

@@ -9,13 +9,13 @@ use super::FindingKind::{self, BackEndFails, Ignored, Inconsistent};
 use super::{Attribute, Finding, Language};
 use crate::{Bounds, Function, Registers, Subtarget, Warning, WavesRequest};
 
-/// The back end raises a lower `amdgpu-num-sgpr` to this, to hold a kernel's inputs.
-const PRELOADED_SGPRS: u32 = 16;
+/// A lower `amdgpu-num-sgpr` may not hold a kernel's inputs, which depend on what its body uses.
+const FEWEST_SAFE_SGPRS: u32 = 16;
 /// VCC, flat scratch and the XNACK mask, which `amdgpu-num-sgpr` counts and a budget does not.
 const MOST_RESERVED_SGPRS: u32 = 6;
 
 /// The result of [`check_attributes`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct CheckedAttributes {
     /// The kernel, unless there are errors.
@@ -37,7 +37,7 @@ pub fn check_attributes(
     let (mut written, mut errors) = (Written::default(), Vec::new());
     for (index, attribute) in attributes.iter().enumerate() {
         match attribute.check(language) {
-            Ok(values) => written.add(index, attribute.kind, values),
+            Ok(values) => written.add(index, attribute, values),
             Err(error) => errors.push(error.of(index)),
         }
     }
@@ -77,12 +77,6 @@ impl Kernel {
     }
 }
 
-impl From<Kernel> for Function {
-    fn from(kernel: Kernel) -> Self {
-        kernel.0
-    }
-}
-
 /// The first attribute of each kind, which is the one that counts.
 #[derive(Default)]
 struct Written {
@@ -91,9 +85,13 @@ struct Written {
 }
 
 impl Written {
-    fn add(&mut self, index: usize, kind: AttributeKind, values: [u32; 3]) {
+    fn add(&mut self, index: usize, attribute: &Attribute, values: [u32; 3]) {
+        let kind = attribute.kind;
         let warning = match (kind, self.values(kind)) {
-            (Other, _) => Finding::new(Ignored, "not an AMDGPU attribute, so it is passed over"),
+            (Other, _) => Finding {
+                help: attribute.help.clone(),
+                ..Finding::new(Ignored, "not an AMDGPU attribute, so it is passed over")
+            },
             (LaunchBounds, _) => {
                 Finding::new(Ignored, "`launch_bounds` has no effect on an AMD GPU").help(
                     "HIP's `__launch_bounds__` macro stands for `amdgpu_flat_work_group_size` \
@@ -222,7 +220,7 @@ impl Written {
                 );
                 self.warn(NumSgpr, Ignored, message);
             }
-        } else if limit < PRELOADED_SGPRS {
+        } else if limit < FEWEST_SAFE_SGPRS {
             let message = format!(
                 "a limit of {limit} SGPRs cannot hold a kernel's inputs: \
                  the back end raises it, or fails"

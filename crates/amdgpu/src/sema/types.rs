@@ -154,14 +154,32 @@ impl Type {
 }
 
 impl Scalar {
-    const NAMES: &str = "bool i8 u8 i16 u16 i32 u32 i64 u64 half f16 bf16 f32 f64";
     const ALL: [Self; 14] = {
         use Scalar::*;
         [Bool, I8, U8, I16, U16, I32, U32, I64, U64, Half, F16, Bf16, F32, F64]
     };
 
     fn parse(text: &str) -> Option<Self> {
-        Self::NAMES.split(' ').position(|name| name == text).map(|index| Self::ALL[index])
+        Self::ALL.into_iter().find(|scalar| scalar.name() == text)
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Bool => "bool",
+            Self::I8 => "i8",
+            Self::U8 => "u8",
+            Self::I16 => "i16",
+            Self::U16 => "u16",
+            Self::I32 => "i32",
+            Self::U32 => "u32",
+            Self::I64 => "i64",
+            Self::U64 => "u64",
+            Self::Half => "half",
+            Self::F16 => "f16",
+            Self::Bf16 => "bf16",
+            Self::F32 => "f32",
+            Self::F64 => "f64",
+        }
     }
 
     /// The size in bits and whether it is signed, for an integer type. A boolean fills a byte.
@@ -238,7 +256,7 @@ impl Pointee {
 
 impl fmt::Display for Scalar {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(Self::NAMES.split(' ').nth(*self as usize).unwrap_or_default())
+        f.write_str(self.name())
     }
 }
 

@@ -30,7 +30,8 @@ fn attr_tells_a_refusal_from_text_that_it_cannot_read() {
     let refused = attr(&["gfx900", "amdgpu_waves_per_eu(4, 2)"]);
     refused.assert_says(1, "<argument>:1:24");
     assert_eq!(refused.stdout, "");
-    attr(&["gfx900", "amdgpu_num_vgpr(8 * 4)"]).assert_says(2, "not evaluated");
+    attr(&["gfx900", "amdgpu_num_vgpr(8 < 4)"]).assert_says(2, "not evaluated");
+    assert!(attr(&["gfx900", "amdgpu_num_vgpr(8 * 4)"]).success().contains("vgpr=32"));
     attr(&["gfx901", ""]).assert_says(2, "unknown processor");
 }
 

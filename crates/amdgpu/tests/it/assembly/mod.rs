@@ -23,7 +23,7 @@ fn with_vgprs(expression: &str, rest: &str) -> String {
 #[track_caller]
 fn assert_refused(text: &str, kind: ErrorKind, at: &str) {
     let error = assembly::kernels(text).unwrap_err();
-    assert_eq!((error.kind, &text[error.span]), (kind, at));
+    assert_eq!((error.kind(), &text[error.span()]), (kind, at));
 }
 
 #[test]
@@ -48,6 +48,7 @@ fn saved_files_read_like_clean_ones() {
     for text in [
         format!("\u{feff}{}", GFX942.trim_end().replace('\n', "\r\n")),
         format!("$ llc kernels.ll\nwarning: something\n{GFX942}"),
+        GFX942.replace('\n', "\r"),
         GFX942.replace('\t', "    "),
         Vec::from_iter(without_comments).join("\n"),
     ] {
@@ -108,12 +109,13 @@ fn faults_are_named_and_placed() {
     assert_refused(&with_vgprs("alignto(1, 0)", ""), ErrorKind::BadExpression, "alignto");
     assert_refused(&with_vgprs("1/0", ""), ErrorKind::OutOfRange, "/");
     assert_refused(&with_vgprs("1-2", ""), ErrorKind::OutOfRange, "1-2");
-    assert_refused(&with_vgprs(&"(".repeat(100 * MAX_NESTING), ""), ErrorKind::TooDeep, "(");
+    assert_refused(&with_vgprs(&"(".repeat(100 * MAX_NESTING), ""), ErrorKind::Limit, "(");
 
     let error = assembly::kernels(&with_vgprs("300", "")).unwrap_err();
-    assert!(matches!(error.kind, ErrorKind::Resource(excess) if excess.limit == 256));
-    let text = with_vgprs("1", "").replace("gfx900", "gfx999");
-    assert_eq!(&text[assembly::kernels(&text).unwrap_err().span], "gfx999");
+    assert!(error.kind() == ErrorKind::Resource && error.message().contains("exceed the 256"));
+    let text = with_vgprs("1", "").replace("gfx900", "gfx9000");
+    assert_refused(&text, ErrorKind::Target, "gfx9000");
+    assert_eq!(assembly::kernels(&text).unwrap_err().help(), Some("did you mean `gfx900`?"));
 }
 
 #[test]
@@ -133,7 +135,7 @@ fn damaged_files_give_kernels_or_placed_errors() {
         match assembly::kernels(&text) {
             Ok(kernels) => assert!(kernels.iter().all(|kernel| waves(kernel) > 0)),
             Err(error) => {
-                assert!(text.get(error.span).is_some());
+                assert!(text.get(error.span()).is_some());
                 refused += 1;
             }
         }

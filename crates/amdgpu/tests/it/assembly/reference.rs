@@ -1,4 +1,4 @@
-//! Fresh output of llc 22 and clang 22.
+//! Fresh output of llc 22 and clang 22. Set `SEED` to repeat a run.
 
 use std::fmt::Write;
 use std::process::Command;
@@ -69,7 +69,7 @@ fn module(random: &mut Rng, subtarget: &Subtarget) -> (String, Vec<u32>) {
 #[test]
 #[ignore = "needs llc-22 and llvm-mc-22"]
 fn every_processor_and_os_gives_the_files_own_figure() {
-    let mut random = Rng::with_seed(22);
+    let mut random = crate::seeded();
     let processors = Processor::all().filter(|each| each.architecture() == Architecture::Amdgcn);
     for (n, processor) in processors.filter(|each| !each.name().starts_with("generic")).enumerate()
     {

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use spirv_target_amdgpu::Registers;
-use spirv_target_amdgpu::sema::{Attribute, AttributeKind, MAX_ATTRIBUTE_BYTES};
+use spirv_target_amdgpu::sema::{Attribute, AttributeKind, MAX_ATTRIBUTE_BYTES, NotationErrorKind};
 
 use super::*;
 
@@ -17,6 +17,11 @@ fn the_flat_size_comes_from_the_attribute_the_required_size_or_the_language() {
         ("opencl", "reqd_work_group_size(65536, 65537, 1)", Some("65536,65536")),
         ("opencl", "reqd_work_group_size(8,8,1), amdgpu_flat_work_group_size(0,0)", Some("64,64")),
         ("opencl", "reqd_work_group_size(8,8,1), amdgpu_flat_work_group_size(1,99)", Some("1,99")),
+        (
+            "hip",
+            "__attribute__((a)), __attribute__((amdgpu_flat_work_group_size(1, 8)))",
+            Some("1,8"),
+        ),
         ("opencl", "__attribute__((__amdgpu_flat_work_group_size__(0x20, 0100)))", Some("32,64")),
     ] {
         let expected = size.map(|size| format!("amdgpu-flat-work-group-size={size}"));
@@ -26,7 +31,7 @@ fn the_flat_size_comes_from_the_attribute_the_required_size_or_the_language() {
 }
 
 #[test]
-fn a_literals_type_decides_what_its_sign_does() {
+fn types_and_the_language_decide_what_an_operator_does() {
     for (literal, in_opencl, in_hip) in [
         ("-1", Some(u32::MAX), Some(u32::MAX)),
         ("-1u", Some(u32::MAX), Some(u32::MAX)),
@@ -39,6 +44,20 @@ fn a_literals_type_decides_what_its_sign_does() {
         ("1'0", None, Some(10)),
         ("+(0b11)", Some(3), Some(3)),
         ("'a'", Some(97), Some(97)),
+        ("2 + 3 * 4 << 1 | 1 /* odd */", Some(29), Some(29)),
+        ("20 - 5 - 3", Some(12), Some(12)),
+        ("~0 ^ 1 & 3", Some(u32::MAX - 1), Some(u32::MAX - 1)),
+        ("-7 / 2 + -7 % 2 + 10", Some(6), Some(6)),
+        ("-2 / 2u", Some(u32::MAX >> 1), Some(u32::MAX >> 1)),
+        ("-8 >> 1", Some(u32::MAX - 3), Some(u32::MAX - 3)),
+        ("2147483647 + 1", Some(1 << 31), None),
+        ("1 << 31", Some(1 << 31), Some(1 << 31)),
+        ("3 << 31", Some(1 << 31), None),
+        ("1 << 33", Some(2), None),
+        ("1 / 0", None, None),
+        ("(-2147483647 - 1) / -1", None, None),
+        ("0xe+1", None, None),
+        ("2 * 1.5", None, None),
         ("4294967296", None, None),
         ("09", None, None),
         ("1lul", None, None),
@@ -131,13 +150,23 @@ fn findings_and_faults_have_their_places_in_the_text() {
     assert_eq!(Vec::from_iter(places), ["amdgpu_num_sgpr", "-(-2)"]);
 
     for (text, span) in [
-        ("amdgpu_num_vgpr(8 * 4)", 18..19),
+        ("amdgpu_num_vgpr(8 < 4)", 18..19),
+        ("amdgpu_num_vgpr((int)-1)", 17..20),
+        ("amdgpu_num_vgpr(sizeof(int))", 16..22),
+        ("amdgpu_num_vgpr(/* 1)", 16..21),
         ("amdgpu_num_vgpr(1,)", 18..19),
         ("a b", 2..3),
         ("a(", 2..2),
     ] {
-        assert_eq!(AttributeList::parse(text, Language::OpenCl).unwrap_err().span, span, "{text}");
+        assert_eq!(
+            AttributeList::parse(text, Language::OpenCl).unwrap_err().span(),
+            span,
+            "{text}"
+        );
     }
+    let deep = format!("amdgpu_num_vgpr({}", "(-".repeat(10_000));
+    let error = AttributeList::parse(&deep, Language::Hip).unwrap_err();
+    assert_eq!(error.kind(), NotationErrorKind::Limit);
     assert!(AttributeList::parse(&",".repeat(MAX_ATTRIBUTE_BYTES), Language::Hip).is_ok());
     assert!(AttributeList::parse(&",".repeat(MAX_ATTRIBUTE_BYTES + 1), Language::Hip).is_err());
 }
@@ -145,15 +174,17 @@ fn findings_and_faults_have_their_places_in_the_text() {
 #[test]
 fn any_text_gives_a_verdict_or_a_span_within_it() {
     let mut rng = Rng::with_seed(1);
-    let names = AttributeKind::NAMED.iter().map(|kind| format!("{}(", kind.name()));
-    let others = "( ) ) , , - 0 1 4294967295 0x 1ull ' \" \\ é __attribute__((".split(' ');
+    let names = ["waves_per_eu", "num_sgpr", "max_num_work_groups", "flat_work_group_size"];
+    let names = names.into_iter().map(|name| format!("amdgpu_{name}("));
+    let others =
+        "( ) ) , , - / << /* // 0 1 4294967295 0x 1ull ' \" \\ é __attribute__((".split(' ');
     let pieces = Vec::from_iter(names.chain(others.map(str::to_owned)));
     for _ in 0..20_000 {
         let text =
             String::from_iter((0..rng.u32(0..8)).map(|_| rng.choice(&pieces).unwrap().as_str()));
         match try_attributes("gfx90a", "hip", &text) {
             Ok(checked) => assert_eq!(checked.kernel.is_none(), is_refused(&checked.findings)),
-            Err(error) => assert!(text.get(error.span).is_some(), "{text}"),
+            Err(error) => assert!(text.get(error.span()).is_some(), "{text}"),
         }
     }
 }

@@ -175,7 +175,7 @@ fn bad_notation_has_a_span() {
         ("rsrc=0", 5..6),
         ("global*i32=1.5", 11..14),
     ] {
-        assert_eq!(Argument::parse(text).unwrap_err().span, span, "{text}");
+        assert_eq!(Argument::parse(text).unwrap_err().span(), span, "{text}");
     }
 }
 

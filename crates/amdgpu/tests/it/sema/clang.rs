@@ -82,6 +82,40 @@ fn attributes_agree_in_both_languages() {
     }
 }
 
+#[test]
+#[ignore = "needs ../shared, Python and clang 22"]
+fn arithmetic_agrees_in_both_languages() {
+    let mut rng = seeded();
+    let texts = (0..600).map(|_| format!("amdgpu_num_vgpr({})\n", arithmetic(&mut rng, 3)));
+    let script = "texts = sys.stdin.read().splitlines()\n\
+         for language in 'opencl', 'hip':\n \
+         for text, answer in zip(texts, check_attributes(texts, language)): \
+         print(language, text, *answer, sep='\\t')";
+    let rows = oracle(script, &String::from_iter(texts));
+    assert_eq!(rows.len(), 1200);
+    let mismatches = rows.iter().filter_map(|row| {
+        let ours = ir(&try_attributes("gfx900", &row[0], &row[1]).unwrap());
+        (ours != (row[2] == "ok").then(|| row[4].clone())).then(|| format!("{row:?}: {ours:?}"))
+    });
+    assert_none(&Vec::from_iter(mismatches));
+}
+
+fn arithmetic(rng: &mut Rng, depth: u32) -> String {
+    const LITERALS: &str = "0 1 1 2 3 7 31 32 33 64 1u 5u 1L 3ul 2ll 1ull 'a' true 2147483647 \
+        0x80000000 4294967295 0x7fffffffffffffff 0xffffffffffffffff";
+    let pick =
+        |rng: &mut Rng, words: &'static str| rng.choice(Vec::from_iter(words.split(' '))).unwrap();
+    match if depth == 0 { 0 } else { rng.u32(0..8) } {
+        0 | 1 => pick(rng, LITERALS).into(),
+        2 => format!("{} {}", pick(rng, "- - ~ +"), arithmetic(rng, depth - 1)),
+        form => {
+            let (left, right) = (arithmetic(rng, depth - 1), arithmetic(rng, depth - 1));
+            let text = format!("{left} {} {right}", pick(rng, "+ - * / % << >> & ^ |"));
+            if form < 6 { format!("({text})") } else { text }
+        }
+    }
+}
+
 /// Arguments that clang accepts, most often with one of them replaced, dropped or added.
 pub(super) fn disturbed(rng: &mut Rng, builtin: Builtin) -> String {
     let mut arguments = plain(builtin);

@@ -5,25 +5,11 @@ use spirv_target_tests::shared;
 
 use super::*;
 
-/// These need an evaluator of C expressions.
-const EXPRESSIONS: [&str; 5] = [
-    "amdgpu_flat_work_group_size(2 * 32, 1 << 8)",
-    "amdgpu_waves_per_eu(1 + 1, 2 * 2)",
-    "amdgpu_num_sgpr(8 * 4)",
-    "amdgpu_num_vgpr(8 * 4)",
-    "amdgpu_max_num_work_groups(2 * 2, 1 << 4)",
-];
-
 #[test]
 #[ignore = "needs ../shared"]
 fn every_attribute_has_clangs_verdict_and_ir() {
     for row in table("attributes.tsv", 165) {
-        let checked = try_attributes("gfx900", &row[0], &row[1]);
-        if EXPRESSIONS.contains(&row[1].as_str()) {
-            assert!(checked.unwrap_err().message.contains("not evaluated"), "{row:?}");
-            continue;
-        }
-        let checked = checked.unwrap();
+        let checked = try_attributes("gfx900", &row[0], &row[1]).unwrap();
         assert_eq!(ir(&checked), (row[2] == "ok").then(|| row[4].clone()), "{row:?}");
         let errors = checked.findings.iter().filter(|finding| finding.is_error()).count();
         assert_eq!(errors, row[3].matches("error:").count(), "{row:?}");

@@ -81,11 +81,58 @@ fn layout_of_fresh_signatures() {
     }
 }
 
+/// llc keeps the highest SGPR of the budget for copies of EXEC, or in wave64 the highest pair.
+#[test]
+#[ignore = "needs llc-22"]
+fn sgpr_budget_of_fresh_functions() {
+    use CallingConvention::*;
+    let mut rng = seeded();
+    for processor in Processor::all().filter(|p| p.architecture() == Architecture::Amdgcn) {
+        let os = rng.choice([Os::AmdHsa, Os::AmdPal, Os::Mesa3d, Os::Unknown]).unwrap();
+        let mut features = format!("+wavefrontsize{}", rng.choice(processor.wave_sizes()).unwrap());
+        if processor.generation() >= Generation::Gfx9 && rng.u32(0..4) == 0 {
+            features += ",+enable-flat-scratch";
+        }
+        let target = Subtarget::for_os(processor, os).with_features(&features).unwrap();
+        let (mut module, mut functions) = (String::new(), Vec::new());
+        for n in 0..24 {
+            let conventions = [Kernel, Kernel, C, Compute, Pixel];
+            let convention = conventions[rng.usize(..if os == Os::AmdHsa { 3 } else { 5 })];
+            let most = if rng.bool() { 24 } else { 120 };
+            let (limit, waves) = (rng.u32(12..most), rng.u32(1..=10));
+            let mut function = Function::new(convention).with_waves_per_eu(waves, None);
+            function.sgpr_limit = Some(limit);
+            functions.push(function);
+            writeln!(
+                module,
+                "define {} void @f{n}(i32 %x) \"amdgpu-num-sgpr\"=\"{limit}\" \
+                 \"amdgpu-waves-per-eu\"=\"{waves}\" {{ ret void }}",
+                convention.name()
+            )
+            .unwrap();
+        }
+        let mut llc = llc_for(&target, &features);
+        let mir = spirv_target_tests::stdout_of(llc.arg("-stop-after=finalize-isel"), module);
+        let kept = Vec::from_iter(mir.split("sgprForEXECCopy: '$sgpr").skip(1));
+        assert_eq!(kept.len(), functions.len());
+        for (function, kept) in functions.iter().zip(kept) {
+            let budget = target.sgpr_budget(function).unwrap();
+            let first = if target.wave_size() == 32 { budget - 1 } else { (budget & !1) - 2 };
+            let theirs = kept.split(['_', '\'']).next().unwrap();
+            assert_eq!(first.to_string(), theirs, "{target} {features} {function:?}");
+        }
+    }
+}
+
 fn llc(target: &Subtarget, features: &str, module: &str) -> String {
+    spirv_target_tests::stdout_of(&mut llc_for(target, features), module)
+}
+
+fn llc_for(target: &Subtarget, features: &str) -> Command {
     let mut llc = Command::new("llc-22");
     llc.arg(format!("-mtriple={}", target.triple()));
     llc.args([format!("-mcpu={}", target.processor()), format!("-mattr={features}")]);
-    spirv_target_tests::stdout_of(&mut llc, module)
+    llc
 }
 
 fn fields<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = u32> + 'a {

@@ -44,8 +44,11 @@ fn lds_steps_on_gfx1030() {
 #[test]
 fn a_request_below_one_workgroup_is_dropped() {
     let dropped = explain("gfx942", Function::kernel().with_waves_per_eu(2, Some(2))).occupancy;
-    let reason = DropReason::BelowOneWorkgroup { workgroup_size: 1024, needed: 4 };
-    assert_eq!((dropped.waves, drop_reasons(dropped)), (8, vec![reason]));
+    assert_eq!(dropped.waves, 8);
+    assert!(matches!(
+        drop_reasons(dropped)[..],
+        [DropReason::BelowOneWorkgroup { workgroup_size: 1024, needed: 4, .. }]
+    ));
     let kept = explain("gfx942", kernel(256).with_waves_per_eu(2, Some(2)));
     assert_eq!((kept.occupancy.waves, drop_reasons(kept.occupancy)), (2, vec![]));
     assert_eq!(kept.limiters, [Resource::WavesPerEu]);

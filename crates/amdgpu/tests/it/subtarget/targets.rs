@@ -52,10 +52,27 @@ fn bad_targets_point_at_the_word() {
         ("nvptx64-nvidia-cuda--sm_80", "nvptx64", "unknown architecture"),
     ] {
         let error = text.parse::<Subtarget>().unwrap_err();
-        assert_eq!((&text[error.span()], error.word()), (word, word));
+        assert_eq!(&text[error.span()], word);
         assert!(error.to_string().starts_with(message), "{error}");
     }
-    assert!("gfx940".parse::<Processor>().unwrap_err().candidates().contains(&"gfx942"));
+}
+
+#[test]
+fn a_misspelled_word_gets_the_nearest_known_one() {
+    for (text, meant) in [
+        ("gfx940", Some("gfx942")),
+        ("fijii", Some("fiji")),
+        ("fjii", Some("fiji")),
+        ("TAHITI", Some("tahiti")),
+        ("gfx90a:xnak-", Some("xnack-")),
+        ("amdgcn-amd-amdhas--gfx900", Some("amdhsa")),
+        ("sm_80", None),
+        (&"gfx942".repeat(100_000), None),
+    ] {
+        let error = text.parse::<Subtarget>().unwrap_err();
+        assert_eq!(error.help(), meant.map(|word| format!("did you mean `{word}`?")));
+        assert!(error.to_string().len() < 300);
+    }
 }
 
 #[test]
@@ -84,14 +101,14 @@ fn feature_strings_act_as_in_llc() {
 #[test]
 fn bad_feature_strings_are_refused() {
     let error = |id, features| subtarget(id, "").with_features(features).unwrap_err();
-    let unknown = error("gfx1100", "+cumode,+wave64");
-    assert_eq!(unknown.span(), 9..15);
-    assert!(unknown.candidates().contains(&"wavefrontsize64"));
+    let unknown = error("gfx1100", "+cumode,+wavefront64");
+    assert_eq!(unknown.span(), 9..20);
+    assert_eq!(error("gfx1100", "+cumod").help().unwrap(), "did you mean `cumode`?");
     assert_eq!(error("cedar", "+cumode").to_string(), "unknown r600 feature `cumode`");
     let both = error("gfx1100", "+wavefrontsize32,+wavefrontsize64");
     assert_eq!(both.kind(), TargetErrorKind::TwoWaveSizes);
     for (id, features) in [("gfx900", "+wavefrontsize32"), ("gfx1250", "+wavefrontsize64")] {
-        assert!(matches!(error(id, features).kind(), TargetErrorKind::UnsupportedWaveSize(_)));
+        assert_eq!(error(id, features).kind(), TargetErrorKind::UnsupportedWaveSize);
     }
 }
 
@@ -134,6 +151,24 @@ fn sgpr_totals_end_where_llc_stops() {
     }
 }
 
+/// The budgets are llc 22's.
+#[test]
+fn a_low_sgpr_limit_rises_to_the_kernels_inputs() {
+    let mut function = Function::kernel();
+    function.sgpr_limit = Some(7);
+    for (id, budget) in [
+        ("gfx700", 14),
+        ("gfx900", 12),
+        ("amdgcn-amd-amdpal--gfx900", 8),
+        ("gfx942", 5),
+        ("gfx1030", 16),
+        ("gfx1100", 14),
+        ("gfx1200", 6),
+    ] {
+        assert_eq!(subtarget(id, "").sgpr_budget(&function), Some(budget), "{id}");
+    }
+}
+
 #[test]
 fn workitem_ranges() {
     let target = subtarget("gfx1100", "");
@@ -152,10 +187,10 @@ fn workitem_ranges() {
 fn extreme_inputs_stay_in_range() {
     const VALUES: [u32; 9] = [0, 1, 3, 64, 1024, 1025, 1 << 31, u32::MAX - 1, u32::MAX];
     let mut rng = fastrand::Rng::with_seed(1);
+    let names = Vec::from_iter(Processor::all().flat_map(|each| Subtarget::new(each).features()));
     for processor in Processor::all().flat_map(|processor| [processor; 60]) {
         let plain = Subtarget::new(processor);
-        let names = plain.with_features("?").unwrap_err().candidates();
-        let edit = format!("{}{}", rng.choice(['+', '-']).unwrap(), rng.choice(names).unwrap());
+        let edit = format!("{}{}", rng.choice(['+', '-']).unwrap(), rng.choice(&names).unwrap());
         let target = plain.with_features(&edit).unwrap_or(plain);
         let block = rng.choice([None, Some(DynamicVgprBlock::Of32)]).unwrap();
         let mut any = || rng.choice(VALUES).unwrap();

@@ -4,12 +4,11 @@ use std::io::{self, Write};
 
 use serde_json::{Map, json};
 use spirv_target::amdgpu::Registers;
-use spirv_target::amdgpu::sema::{self, AttributeKind, AttributeList};
+use spirv_target::amdgpu::sema::{self, AttributeList};
 
 use super::cpu::Cpu;
 use super::findings::{self, Options};
 use super::messages;
-use crate::diagnostic::Diagnostic;
 use crate::json;
 use crate::output::Output;
 use crate::status::Status;
@@ -26,7 +25,7 @@ pub(super) struct Args {
     #[command(flatten)]
     cpu: Cpu,
 
-    /// Attributes separated by commas, with integer literals as arguments; none gives the defaults
+    /// Attributes separated by commas, with integer arithmetic as arguments; none gives the defaults
     #[arg(value_name = "ATTRIBUTES")]
     attributes: Vec<String>,
 
@@ -57,18 +56,12 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
     let list = match AttributeList::parse(&text, language) {
         Ok(list) => list,
         Err(error) => {
-            return Ok(messages::at(Diagnostic::error(error.message), &text, error.span).fail());
+            let diagnostic = messages::error(error.message(), error.help());
+            return Ok(messages::at(diagnostic, &text, error.span()).fail());
         }
     };
 
-    let mut checked = sema::check_attributes(&subtarget, language, list.attributes());
-    for finding in &mut checked.findings {
-        let kind = finding.attribute.map(|index| list.attributes()[index].kind);
-        if let (Some(AttributeKind::Other), Some(name)) = (kind, list.span(finding)) {
-            let names = AttributeKind::NAMED.iter().map(|kind| kind.name());
-            finding.help = messages::did_you_mean(&text[name], names);
-        }
-    }
+    let checked = sema::check_attributes(&subtarget, language, list.attributes());
     let status = args.options.show(&checked.findings, &text, |finding| list.span(finding));
 
     let attributes = checked.kernel.iter().flat_map(|kernel| kernel.ir_attributes());

@@ -59,11 +59,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
         Err(diagnostic) => return Ok(diagnostic.fail()),
     };
     let builtin = Builtin::from_name(&args.builtin);
-    let mut found = caller.check_call(&args.builtin, &call.arguments);
-    if let (None, [unknown]) = (builtin, &mut found[..]) {
-        let word = args.builtin.trim_start_matches(Builtin::PREFIX);
-        unknown.help = messages::did_you_mean(word, Builtin::all().map(Builtin::name));
-    }
+    let found = caller.check_call(&args.builtin, &call.arguments);
     let span = |finding: &Finding| Some(call.spans[finding.argument?].clone());
     let status = args.options.show(&found, &call.text, span);
 
@@ -90,10 +86,8 @@ fn read(args: &Args) -> Result<Call<'_>, Diagnostic> {
     let (mut arguments, mut spans, mut start) = (Vec::new(), Vec::new(), args.builtin.len() + 1);
     for word in words {
         arguments.push(Argument::parse(word).map_err(|error| {
-            let diagnostic = Diagnostic::error(error.message).help(
-                "write TYPE or TYPE=VALUE, such as `v4f32` or `i32=-1`; --help lists the types",
-            );
-            messages::at(diagnostic, &text, start + error.span.start..start + error.span.end)
+            let (diagnostic, span) = (messages::error(error.message(), error.help()), error.span());
+            messages::at(diagnostic, &text, start + span.start..start + span.end)
         })?);
         spans.push(start..start + word.len());
         start += word.len() + 1;

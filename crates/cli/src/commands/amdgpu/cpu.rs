@@ -1,6 +1,7 @@
 //! The one reader of a CPU argument and its `--features`.
 
 use std::ffi::{OsStr, OsString};
+use std::path::Path;
 
 use spirv_target::amdgpu::sema::Caller;
 use spirv_target::amdgpu::{Subtarget, TargetError};
@@ -60,14 +61,15 @@ impl Cpu {
 /// The processor that an argument names, with its default features.
 fn find(argument: &OsStr) -> Result<Subtarget, Diagnostic> {
     let text = argument.to_string_lossy();
-    let error = match text.parse() {
+    let error: TargetError = match text.parse() {
         Ok(subtarget) => return Ok(subtarget),
         Err(error) => error,
     };
     if let Some(processor) = amd::processor_of_card(&text) {
         return Ok(processor.into());
     }
-    let means_processor = ["gfx", "amdgcn", "r600"].iter().any(|start| text.starts_with(start));
+    let means_processor = ["gfx", "amdgcn", "r600"].iter().any(|start| text.starts_with(start))
+        || error.help().is_some() && !Path::new(argument).exists();
     match target::read(&Context::new(), argument) {
         Ok(target) => target.target_id().map(Subtarget::new).ok_or_else(|| no_processor(&target)),
         Err(_) if means_processor && !text.contains(['.', '/', '@']) => Err(refused(&text, &error)),
@@ -80,9 +82,7 @@ fn find(argument: &OsStr) -> Result<Subtarget, Diagnostic> {
 
 /// An error in `text`, which points at the word and suggests another.
 fn refused(text: &str, error: &TargetError) -> Diagnostic {
-    let diagnostic = messages::at(Diagnostic::error(error.to_string()), text, error.span());
-    let help = messages::did_you_mean(error.word(), error.candidates());
-    help.into_iter().fold(diagnostic, Diagnostic::help)
+    messages::at(messages::error(error.to_string(), error.help()), text, error.span())
 }
 
 fn no_processor(target: &Target<'_>) -> Diagnostic {

@@ -3,7 +3,7 @@
 use std::io;
 
 use serde_json::{Map, Value, json};
-use spirv_target::amdgpu::{DwarfFlavour, Flag, Subtarget};
+use spirv_target::amdgpu::{Flag, Subtarget};
 
 use super::cpu::Cpu;
 use crate::json;
@@ -51,10 +51,6 @@ fn facts(subtarget: &Subtarget) -> [Vec<Fact>; 4] {
     let (processor, id) = (subtarget.processor(), subtarget.target_id());
     let file = subtarget.register_file();
     let flags = Flag::ALL.iter().filter(|&&flag| subtarget.has(flag)).map(|flag| flag.name());
-    let dwarf = match subtarget.dwarf_flavour() {
-        DwarfFlavour::Wave32 => "wave32",
-        DwarfFlavour::Wave64 => "wave64",
-    };
     macro_rules! facts {
         ($($label:literal $key:literal: $value:expr,)*) => {
             vec![$(($label, $key, json!($value))),*]
@@ -69,7 +65,7 @@ fn facts(subtarget: &Subtarget) -> [Vec<Fact>; 4] {
             "Generation" "generation": subtarget.generation().name(),
             "XNACK" "xnack": id.xnack().name(),
             "SRAM ECC" "sramecc": id.sramecc().name(),
-            "DWARF flavour" "dwarfFlavour": dwarf,
+            "DWARF flavour" "dwarfFlavour": subtarget.dwarf_flavour().name(),
         },
         facts! {
             "Wave size" "waveSize": subtarget.wave_size(),

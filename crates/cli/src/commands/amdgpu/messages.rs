@@ -1,6 +1,5 @@
 //! What the subcommands' messages have in common.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
 use crate::diagnostic::{Diagnostic, MOST_PER_INPUT};
@@ -25,17 +24,7 @@ pub(super) fn at(diagnostic: Diagnostic, text: &str, span: Range<usize>) -> Diag
     }
 }
 
-/// Help that names the choice nearest to a misspelled word.
-pub(super) fn did_you_mean<'a>(
-    word: &str,
-    choices: impl IntoIterator<Item = &'a str>,
-) -> Option<String> {
-    let (lower, most) = (word.to_ascii_lowercase(), (word.len() / 3).min(8));
-    // This also keeps a huge word out of the quadratic distance.
-    let near = choices.into_iter().filter(|choice| choice.len().abs_diff(word.len()) <= most);
-    // Of equally near names, the one that differs last is of the same family.
-    let shared = |name: &str| name.bytes().zip(lower.bytes()).take_while(|(a, b)| a == b).count();
-    let rank = |name| (strsim::osa_distance(&lower, name), Reverse(shared(name)), name);
-    let (edits, _, name) = near.map(rank).min()?;
-    (edits <= most && name != word).then(|| format!("did you mean `{name}`?"))
+/// An error with its help, if it has any.
+pub(super) fn error(message: impl Into<String>, help: Option<impl Into<String>>) -> Diagnostic {
+    help.into_iter().fold(Diagnostic::error(message), Diagnostic::help)
 }

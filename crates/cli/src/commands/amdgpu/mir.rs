@@ -4,8 +4,9 @@ use std::io;
 use std::path::PathBuf;
 
 use serde_json::json;
-use spirv_target::amdgpu::mir::{Error, File, Function, Style, Value};
+use spirv_target::amdgpu::mir::{File, Function, Style, Value};
 
+use super::messages;
 use crate::diagnostic::{Diagnostic, show_all};
 use crate::format::Format;
 use crate::input::{Input, Source};
@@ -44,21 +45,18 @@ fn reprint(args: &Args, out: &mut Output) -> Result<io::Result<Status>, Diagnost
     if !args.json {
         source.require_lossless()?;
     }
-    let file = File::parse(&source.text).map_err(|error| diagnose(&source, &error))?;
+    let file = File::parse(&source.text).map_err(|error| {
+        messages::error(error.message(), error.help()).at(&source, error.span())
+    })?;
     show_warnings(&source, &file);
 
     let style = if args.simplify { Style::Simplified } else { Style::Full };
     let written = if args.json {
         json::write_list(out, file.functions().iter().map(|each| describe(each, style)))
     } else {
-        source.print_like([file.reprint(style).as_str()].into_iter(), out)
+        source.print_like(file.reprint_in_pieces(style), out)
     };
     Ok(written.map(|()| Status::Yes))
-}
-
-fn diagnose(source: &Source<'_>, error: &Error) -> Diagnostic {
-    let diagnostic = Diagnostic::error(error.message()).at(source, error.span());
-    error.help().into_iter().fold(diagnostic, Diagnostic::help)
 }
 
 fn show_warnings(source: &Source<'_>, file: &File<'_>) {

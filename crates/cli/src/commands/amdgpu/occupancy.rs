@@ -160,10 +160,10 @@ impl Args {
 }
 
 fn refused(source: &Source<'_>, error: &assembly::Error) -> Diagnostic {
-    match error.span == (0..0) {
-        true => Diagnostic::error(format!("{}: {error}", source.name))
-            .help("give the output of `llc` or `clang -S`, with its comments"),
-        false => Diagnostic::error(error.to_string()).at(source, error.span.clone()),
+    if error.span() == (0..0) {
+        messages::error(format!("{}: {}", source.name, error.message()), error.help())
+    } else {
+        messages::error(error.message(), error.help()).at(source, error.span())
     }
 }
 
