@@ -1,7 +1,7 @@
 //! The registers that the allocator may give a function.
 
 use crate::generated::Feature;
-use crate::{CallingConvention, Function, Generation, Setting, Subtarget};
+use crate::{CallingConvention, Function, Generation, Os, Setting, Subtarget};
 
 impl Subtarget {
     /// The combined VGPRs that the register allocator may give the function. None on r600.
@@ -57,8 +57,10 @@ impl Subtarget {
         let has_scratch_descriptor = self.is_hsa_or_mesa_kernel(function)
             && !is_architected
             && !has(Feature::enable_flat_scratch);
-        // The dispatch, queue and kernarg pointers and the dispatch ID take a pair each.
-        let pairs = 4 + u32::from(self.initializes_flat_scratch(function));
+        // The dispatch, queue and kernarg pointers and the dispatch ID take a pair each. So does
+        // the base of flat scratch, except on PAL, where the kernel loads it.
+        let is_passed = self.initializes_flat_scratch(function) && self.os() != Os::AmdPal;
+        let pairs = 4 + u32::from(is_passed);
         let workgroup_ids = if has(Feature::architected_sgprs) { 0 } else { 3 };
         let mut count = 4 * u32::from(has_scratch_descriptor) + 2 * pairs + workgroup_ids;
         if has(Feature::user_sgpr_init16_bug) && self.wave_size() == 32 {
@@ -68,7 +70,7 @@ impl Subtarget {
         count + u32::from(!is_architected)
     }
 
-    /// Whether the function is started with a pair from which it sets up flat scratch.
+    /// Whether the function sets up flat scratch itself.
     fn initializes_flat_scratch(&self, function: &Function) -> bool {
         use CallingConvention::{Chain, ChainPreserve};
         let has = |feature| self.features.has(feature);

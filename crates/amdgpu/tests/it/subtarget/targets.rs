@@ -167,6 +167,8 @@ fn a_low_sgpr_limit_rises_to_the_kernels_inputs() {
     ] {
         assert_eq!(subtarget(id, "").sgpr_budget(&function), Some(budget), "{id}");
     }
+    let on_pal = subtarget("amdgcn-amd-amdpal--gfx1032", "+enable-flat-scratch");
+    assert_eq!(on_pal.sgpr_budget(&function), Some(10));
 }
 
 #[test]
