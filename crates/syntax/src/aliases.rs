@@ -1,9 +1,8 @@
 //! What the `#name` and `!name` of a file stand for.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use smallvec::SmallVec;
 use spirv_target_attr::{Attribute, ScalarType, Scope, TypedInt};
 
 /// The attribute and type aliases of one file.
@@ -27,15 +26,9 @@ use spirv_target_attr::{Attribute, ScalarType, Scope, TypedInt};
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Aliases<'a, 'cx> {
-    /// The definitions of each name, with its sigil, in the order of the file.
-    by_name: HashMap<&'a str, SmallVec<[Definition<'cx>; 1]>>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Definition<'cx> {
-    /// Where the text after `=` starts.
-    pub(crate) offset: usize,
-    pub(crate) value: Value<'cx>,
+    /// By the name, with its sigil, and the offset of the text after `=`. Debug locations bring
+    /// millions of aliases, for which a tree takes half the memory of a hash table.
+    definitions: BTreeMap<(&'a str, usize), Value<'cx>>,
 }
 
 /// What an alias stands for. It is worked out where the alias is defined, so that neither a chain
@@ -50,6 +43,8 @@ pub(crate) enum Value<'cx> {
     Array(Arc<[Value<'cx>]>),
     /// `array<i32: ...>`
     DenseArray(Arc<[i32]>),
+    /// An array that is too long to use through an alias, whose items are therefore not kept.
+    LongArray,
     /// A target attribute with an error in it.
     Faulty,
     /// Anything that no target attribute can use.
@@ -60,15 +55,21 @@ impl<'a, 'cx> Aliases<'a, 'cx> {
     /// Where the text that `name` stands for starts, for a use at the offset `used_at`. The name
     /// includes its `#` or `!`.
     pub fn definition(&self, name: &str, used_at: usize) -> Option<usize> {
-        self.get(name, used_at).map(|definition| definition.offset)
+        self.get(name, used_at).map(|(offset, _)| offset)
     }
 
-    pub(crate) fn get(&self, name: &str, used_at: usize) -> Option<&Definition<'cx>> {
-        let definitions = self.by_name.get(name)?;
-        definitions[..definitions.partition_point(|definition| definition.offset < used_at)].last()
+    /// The offset and the value of the latest definition before `used_at`.
+    pub(crate) fn get<'s>(
+        &'s self,
+        name: &'s str,
+        used_at: usize,
+    ) -> Option<(usize, &'s Value<'cx>)> {
+        let ((_, offset), value) =
+            self.definitions.range((name, 0)..(name, used_at)).next_back()?;
+        Some((*offset, value))
     }
 
-    pub(crate) fn define(&mut self, name: &'a str, definition: Definition<'cx>) {
-        self.by_name.entry(name).or_default().push(definition);
+    pub(crate) fn define(&mut self, name: &'a str, offset: usize, value: Value<'cx>) {
+        self.definitions.insert((name, offset), value);
     }
 }

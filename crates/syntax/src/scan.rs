@@ -6,7 +6,7 @@ use std::ops::Range;
 use spirv_target_attr::Attribute;
 use spirv_target_attr::internal::Quoted;
 
-use crate::aliases::{Aliases, Definition, Value};
+use crate::aliases::{Aliases, Value};
 use crate::error::{Error, ErrorKind};
 use crate::grammar::{self, Reader};
 use crate::lexer::{Landmark, Lexer, Token, TokenKind};
@@ -100,8 +100,9 @@ impl<'a, 'cx> Scan<'a, 'cx> {
         at_value: Lexer<'a>,
     ) -> Result<Option<Found<'cx>>, Error> {
         let earlier = self.aliases.get(name.text, name.start);
-        if earlier.is_some() && name.kind == TokenKind::BangName && self.follows_colon(name) {
-            // This is a use, as in `memref.global @weights : !type = dense<0>`.
+        let is_type = || at_value.peek().is_ok_and(grammar::starts_type);
+        if earlier.is_some() && name.kind == TokenKind::BangName && !is_type() {
+            // This is a use, as in `emitc.global @g : !type = 3` or `#dlti.map<!type = 32>`.
             return Ok(None);
         }
         let offset = at_value.offset();
@@ -111,8 +112,8 @@ impl<'a, 'cx> Scan<'a, 'cx> {
 
         // Logs of several modules repeat aliases such as `#map`, which are no concern of ours.
         let matters = |value: &Value<'_>| !matches!(value, Value::Other);
-        let clashes = earlier.is_some_and(|earlier| {
-            earlier.offset > self.part_start && (matters(&earlier.value) || matters(&value))
+        let clashes = earlier.is_some_and(|(defined_at, earlier)| {
+            defined_at > self.part_start && (matters(earlier) || matters(&value))
         });
         let found = match value {
             Value::Attribute(attribute) if self.lexer.text()[..end].ends_with('>') && !clashes => {
@@ -122,19 +123,13 @@ impl<'a, 'cx> Scan<'a, 'cx> {
             // The scan goes on into the value, and meets the attributes and errors there.
             _ => None,
         };
-        self.aliases.define(name.text, Definition { offset, value });
+        self.aliases.define(name.text, offset, value);
         if clashes {
             let message = format!("the alias {} is defined twice", Quoted(name.text));
             return Err(Error::new(ErrorKind::Alias, name.span(), message)
                 .with_help("a `// -----` line between two modules lets each define its own"));
         }
         Ok(found)
-    }
-
-    fn follows_colon(&self, name: Token<'a>) -> bool {
-        let before = &self.lexer.text()[..name.start];
-        // A colon on an earlier line may well be the end of a comment.
-        before.trim_end_matches([' ', '\t']).ends_with(':')
     }
 }
 

@@ -21,10 +21,9 @@
 //! # Ok::<(), serde_json::Error>(())
 //! ```
 
-use std::fmt;
 use std::marker::PhantomData;
 
-use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, Visitor};
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer};
 use spirv_target_attr::{Attribute, Context};
 
 use crate::Parser;
@@ -52,7 +51,8 @@ where
     T: TryFrom<Attribute<'static>, Error: ToString>,
 {
     let text = Option::<String>::deserialize(deserializer)?;
-    text.map(|text| Seed::new(Context::global()).visit_str(&text)).transpose()
+    text.map(|text| Parser::new(Context::global()).parse_as(&text).map_err(de::Error::custom))
+        .transpose()
 }
 
 impl<'cx, T> Seed<'cx, T> {
@@ -66,18 +66,6 @@ impl<'de, 'cx, T: TryFrom<Attribute<'cx>, Error: ToString>> DeserializeSeed<'de>
     type Value = T;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<T, D::Error> {
-        deserializer.deserialize_str(self)
-    }
-}
-
-impl<'cx, T: TryFrom<Attribute<'cx>, Error: ToString>> Visitor<'_> for Seed<'cx, T> {
-    type Value = T;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the text of a SPIR-V target attribute")
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
-        self.parser.parse_as(text).map_err(E::custom)
+        self.parser.parse_as(&String::deserialize(deserializer)?).map_err(de::Error::custom)
     }
 }

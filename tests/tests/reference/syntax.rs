@@ -6,7 +6,7 @@ use serde_json::Value;
 use spirv_target::syntax::internal::{Lexer, TokenKind};
 use spirv_target::syntax::{self, ErrorKind, Parser};
 use spirv_target::{Context, Mode};
-use spirv_target_tests::{checkout, shared, stdout_of};
+use spirv_target_tests::{checkout, seed, shared, stdout_of};
 
 /// A text, and what MLIR prints for it if it accepts it.
 struct Case {
@@ -104,6 +104,7 @@ fn aliases_resolve_as_in_mlir() {
                                          cooperative_matrix_properties_nv = #shapes>
         #again = #limits
         #group = array<i32: 8, 4294967295>
+        #layout = #dlti.dl_spec<!byte = dense<8> : vector<2xi64>>
         module attributes {t.a = #spirv.target_env<#spirv.vce<v1.0, [], []>, #again>,
                            t.b = #spirv.entry_point_abi<workgroup_size = #group>} {}";
     let cx = Context::new();
@@ -151,13 +152,6 @@ fn mutate(text: &str, random: &mut fastrand::Rng) -> String {
     let mut mutated = text.to_owned();
     mutated.replace_range(span, piece);
     mutated
-}
-
-fn seed() -> u64 {
-    let seed = std::env::var("SEED")
-        .map_or_else(|_| fastrand::u32(..).into(), |seed| seed.parse().unwrap());
-    println!("SEED={seed}");
-    seed
 }
 
 fn recorded(path: &str) -> Vec<Case> {

@@ -188,10 +188,8 @@ impl<'a, 'cx> Reader<'a, 'cx> {
         }
         let fault = match self.aliases.and_then(|aliases| aliases.get(name.text, name.start)) {
             None => "is not defined before this use",
-            Some(definition) if matches!(definition.value, Value::Faulty) => {
-                "has an error in its definition"
-            }
-            Some(definition) => return Ok(Some(&definition.value)),
+            Some((_, Value::Faulty)) => "has an error in its definition",
+            Some((_, value)) => return Ok(Some(value)),
         };
         let message = format!("the alias {} {fault}", Quoted(name.text));
         Err(Error::new(ErrorKind::Alias, name.span(), message))

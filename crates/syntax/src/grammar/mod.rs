@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 use spirv_target_attr::{Mode, Named};
 
 pub(crate) use dialect::{is_alias, starts_target_attribute};
+pub(crate) use values::starts_type;
 
 use crate::error::{Error, ErrorKind};
 use crate::lexer::Lexer;
@@ -84,28 +85,20 @@ impl<'a, 'cx> Reader<'a, 'cx> {
     fn list<T, const N: usize>(
         &mut self,
         items: &mut List<T, N>,
-        item: impl FnMut(&mut Self) -> Result<T, Error>,
-    ) -> Result<(), Error> {
-        self.expect(b'[')?;
-        if self.lexer.eat(b']') { Ok(()) } else { self.items_until(b']', items, item) }
-    }
-
-    /// Reads one or more items with commas between them, and then `closer`.
-    #[inline]
-    fn items_until<T, const N: usize>(
-        &mut self,
-        closer: u8,
-        items: &mut List<T, N>,
         mut item: impl FnMut(&mut Self) -> Result<T, Error>,
     ) -> Result<(), Error> {
+        self.expect(b'[')?;
         let start = self.lexer.offset();
+        if self.lexer.eat(b']') {
+            return Ok(());
+        }
         loop {
             if items.len() == MAX_LIST_LEN {
                 let message = format!("this list has more than {MAX_LIST_LEN} items");
                 return Err(Error::new(ErrorKind::Limit, start - 1..start, message));
             }
             items.push(item(self)?);
-            if !self.continues_before(closer)? {
+            if !self.continues_before(b']')? {
                 return Ok(());
             }
         }

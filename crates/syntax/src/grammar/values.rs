@@ -69,8 +69,7 @@ impl<'a, 'cx> Reader<'a, 'cx> {
     pub(super) fn dense_sizes(&mut self, sizes: &mut List<i32, 4>) -> Result<(), Error> {
         match self.array_alias()? {
             None => self.list(sizes, Self::i32),
-            Some((name, Value::DenseArray(items))) => {
-                check_aliased_len(name, items.len())?;
+            Some((_, Value::DenseArray(items))) => {
                 sizes.extend_from_slice(items);
                 Ok(())
             }
@@ -118,26 +117,38 @@ impl<'a, 'cx> Reader<'a, 'cx> {
     }
 
     fn array_value(&mut self) -> Option<Value<'cx>> {
-        let mut items = List::<_, 4>::new();
-        let element = |reader: &mut Self| match reader.single_value() {
-            Some(value @ (Value::Integer(_) | Value::Attribute(_) | Value::Faulty)) => Ok(value),
-            _ => Err(reader.lexer.expected("an integer or a target attribute")),
-        };
-        self.list(&mut items, element).ok()?;
-        let is_faulty = items.iter().any(|item| matches!(item, Value::Faulty));
-        Some(if is_faulty { Value::Faulty } else { Value::Array(items.into_iter().collect()) })
+        self.expect(b'[').ok()?;
+        let mut items = Vec::new();
+        let mut has_more = !self.lexer.eat(b']');
+        while has_more {
+            match self.single_value()? {
+                Value::Faulty => return Some(Value::Faulty),
+                _ if items.len() == MAX_ALIASED_LIST_LEN => return Some(Value::LongArray),
+                item @ (Value::Integer(_) | Value::Attribute(_)) => items.push(item),
+                _ => return None,
+            }
+            has_more = self.continues_before(b']').ok()?;
+        }
+        Some(Value::Array(items.into()))
     }
 
     fn dense_array_value(&mut self) -> Option<Value<'cx>> {
         self.lexer.word().filter(|&word| word == "array")?;
         self.expect(b'<').ok()?;
         self.scalar_type().ok().filter(|&ty| ty == ScalarType::I32)?;
-        let mut items = List::<_, 4>::new();
-        if !self.lexer.eat(b'>') {
+        let mut items = Vec::new();
+        let mut has_more = !self.lexer.eat(b'>');
+        if has_more {
             self.expect(b':').ok()?;
-            self.items_until(b'>', &mut items, Self::dense_element).ok()?;
         }
-        Some(Value::DenseArray(items.as_slice().into()))
+        while has_more {
+            if items.len() == MAX_ALIASED_LIST_LEN {
+                return Some(Value::LongArray);
+            }
+            items.push(self.dense_element().ok()?);
+            has_more = self.continues_before(b'>').ok()?;
+        }
+        Some(Value::DenseArray(items.into()))
     }
 
     fn single_value(&mut self) -> Option<Value<'cx>> {
@@ -174,7 +185,6 @@ impl<'a, 'cx> Reader<'a, 'cx> {
         let Value::Array(values) = value else {
             return Err(wrong_alias(name, &format!("an array in which each item is {wanted}")));
         };
-        check_aliased_len(name, values.len())?;
         for value in values.iter() {
             let other = || meaningless(name.span(), wanted, "another sort of item in this array");
             items.push(aliased(value).ok_or_else(other)?);
@@ -190,6 +200,7 @@ impl<'a, 'cx> Reader<'a, 'cx> {
         }
         let token = self.lexer.next_token()?;
         match self.alias(token, TokenKind::HashName)? {
+            Some(Value::LongArray) => Err(long_array(token)),
             Some(value) => Ok(Some((token, value))),
             None if token.text == "dense" => Err(token
                 .unexpected("`[`")
@@ -214,6 +225,13 @@ impl<'a, 'cx> Reader<'a, 'cx> {
     }
 }
 
+/// Whether a type begins with this token.
+pub(crate) fn starts_type(first: Token<'_>) -> bool {
+    matches!(first.kind, TokenKind::BangName | TokenKind::LeftParen)
+        || OTHER_TYPES.contains(&first.text)
+        || ScalarType::from_name(first.text).is_some()
+}
+
 /// The error for something that MLIR may well take in this place.
 #[cold]
 pub(super) fn meaningless(span: Range<usize>, wanted: &str, found: &str) -> Error {
@@ -221,13 +239,11 @@ pub(super) fn meaningless(span: Range<usize>, wanted: &str, found: &str) -> Erro
         .with_help("MLIR allows that here, but it has no meaning for a target")
 }
 
-fn check_aliased_len(name: Token<'_>, len: usize) -> Result<(), Error> {
-    if len <= MAX_ALIASED_LIST_LEN {
-        return Ok(());
-    }
+#[cold]
+fn long_array(name: Token<'_>) -> Error {
     let message =
         format!("the array {} has more than {MAX_ALIASED_LIST_LEN} items", Quoted(name.text));
-    Err(Error::new(ErrorKind::Limit, name.span(), message).with_help("write it out in place"))
+    Error::new(ErrorKind::Limit, name.span(), message).with_help("write it out in place")
 }
 
 /// Whether `error` only says that the element at `first` is not of the kind that was wanted.
@@ -248,8 +264,7 @@ fn refused_element(first: Token<'_>, wanted: &str) -> Error {
         AtName | Float | HashName | Integer | LeftBrace | LeftSquare | Minus | String
     ) || ["true", "false"].contains(&first.text)
         || OTHER_ATTRIBUTES.contains(&first.text)
-        || ScalarType::from_name(first.text).is_some()
-        || starts_other_type(first);
+        || starts_type(first);
     match starts_attribute {
         true => meaningless(first.span(), wanted, &Quoted(first.text).to_string()),
         false => first.unexpected(wanted),
@@ -259,13 +274,8 @@ fn refused_element(first: Token<'_>, wanted: &str) -> Error {
 #[cold]
 fn refused_type(first: Token<'_>) -> Error {
     const WANTED: &str = "a scalar type such as `f16` or `i8`";
-    match starts_other_type(first) {
+    match starts_type(first) {
         true => meaningless(first.span(), WANTED, &Quoted(first.text).to_string()),
         false => first.unexpected(WANTED),
     }
-}
-
-fn starts_other_type(first: Token<'_>) -> bool {
-    matches!(first.kind, TokenKind::BangName | TokenKind::LeftParen)
-        || OTHER_TYPES.contains(&first.text)
 }

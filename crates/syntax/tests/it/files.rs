@@ -1,7 +1,7 @@
 use std::fmt::Write;
 
 use spirv_target_attr::Context;
-use spirv_target_syntax::{ErrorKind, MAX_ALIASED_LIST_LEN, Parser, print};
+use spirv_target_syntax::{ErrorKind, MAX_ALIASED_LIST_LEN, MAX_LIST_LEN, Parser, print};
 
 use crate::{VCE, env, khr, limits, sizes};
 
@@ -100,9 +100,28 @@ fn a_long_chain_of_aliases_does_not_recurse() {
 
 #[test]
 fn an_aliased_array_has_a_limit() {
-    let file = |len: usize| format!("#a = [{}1]\n{}", "1, ".repeat(len - 1), sizes("#a"));
-    assert!(scan(&file(MAX_ALIASED_LIST_LEN))[0].is_ok());
-    assert_eq!(scan(&file(MAX_ALIASED_LIST_LEN + 1)), [Err(ErrorKind::Limit)]);
+    let abi = "#spirv.entry_point_abi<workgroup_size = #a>".to_owned();
+    for (open, close, user) in [("[", "]", sizes("#a")), ("array<i32: ", ">", abi)] {
+        let file = |len: usize| format!("#a = {open}{}1{close}\n{user}", "1, ".repeat(len - 1));
+        assert!(scan(&file(MAX_ALIASED_LIST_LEN))[0].is_ok());
+        assert_eq!(scan(&file(MAX_ALIASED_LIST_LEN + 1)), [Err(ErrorKind::Limit)]);
+        assert_eq!(scan(&file(MAX_LIST_LEN + 1)), [Err(ErrorKind::Limit)]);
+    }
+}
+
+#[test]
+fn a_type_alias_before_an_equals_sign_may_be_a_use() {
+    let text = "!t = i32\n!p = !llvm.ptr
+        module attributes {dlti.dl_spec = #dlti.dl_spec<!t = dense<32> : vector<2xi64>,
+                                                        !p = dense<64> : vector<4xi64>>} {
+          emitc.global @g :
+            !t = 3
+        }";
+    let cx = Context::new();
+    let aliases = Parser::new(&cx).aliases(text).unwrap();
+    let definitions = ["!t", "!p"].map(|name| aliases.definition(name, text.len()));
+    assert_eq!(definitions, [text.find("i32"), text.find("!llvm.ptr")]);
+    assert_eq!(scan("!t = i32\n!t = vector<2xi8>"), [Err(ErrorKind::Alias)]);
 }
 
 #[test]

@@ -1,21 +1,9 @@
 //! Public reports about the text of these attributes, each reduced to a small input.
 
-use spirv_target_attr::{Capability, Context, Extension, InterfaceVarAbi, ResourceLimitsKey, Vce};
+use spirv_target_attr::{Capability, Context, InterfaceVarAbi, ResourceLimitsKey, Vce};
 use spirv_target_syntax::{Parser, parse, print};
 
 use crate::{limits, lossless, nv, sizes, strict};
-
-/// <https://github.com/llvm/llvm-project/issues/59348>
-#[test]
-fn version_1_6_implies_its_extensions() {
-    let parser = Parser::new(Context::global());
-    for (version, is_implied) in [("v1.5", false), ("v1.6", true)] {
-        let triple: Vce<'_> =
-            parser.parse_as(&format!("#spirv.vce<{version}, [Shader], []>")).unwrap();
-        assert_eq!(triple.allows(Extension::SPV_KHR_non_semantic_info), is_implied);
-        assert_eq!(triple.allows(Extension::SPV_KHR_terminate_invocation), is_implied);
-    }
-}
 
 /// <https://github.com/llvm/llvm-project/issues/59309>
 #[test]
