@@ -39,19 +39,19 @@ pub struct CoopMatrixPropsKhrKey {
 /// As [`CoopMatrixPropsKhrKey`], for NVIDIA's earlier extension. MLIR makes these sizes signed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CoopMatrixPropsNvKey {
-    /// M.
+    /// The rows of A, C and the result.
     pub m_size: i32,
-    /// N.
+    /// The columns of B, C and the result.
     pub n_size: i32,
-    /// K.
+    /// The columns of A and the rows of B.
     pub k_size: i32,
-    /// A's element type.
+    /// The element type of A.
     pub a_type: ScalarType,
-    /// B's element type.
+    /// The element type of B.
     pub b_type: ScalarType,
-    /// C's element type.
+    /// The element type of C.
     pub c_type: ScalarType,
-    /// The result's element type.
+    /// The element type of the result.
     pub result_type: ScalarType,
     /// The invocations that share the matrices.
     pub scope: Scope,

@@ -2,6 +2,8 @@
 //!
 //! As in MLIR, the first deciding capability that is written wins, and implied ones do not count.
 
+use std::fmt;
+
 use crate::{Capability, TargetEnv};
 
 /// How a module addresses memory.
@@ -47,18 +49,36 @@ pub enum PointerWidth {
     Bits64,
 }
 
-macro_rules! numbered {
-    ($($model:ident),*) => {$(
+macro_rules! numbered_and_named {
+    ($($model:ident { $($variant:ident $name:literal),* })*) => {$(
         impl $model {
             /// Its number in a SPIR-V module.
             pub fn number(self) -> u32 {
                 self as u32
             }
         }
+
+        /// The name that Khronos and MLIR give it.
+        impl fmt::Display for $model {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(match self {
+                    $(Self::$variant => $name,)*
+                })
+            }
+        }
     )*};
 }
 
-numbered!(AddressingModel, ExecutionModel, MemoryModel);
+numbered_and_named! {
+    AddressingModel {
+        Logical "Logical",
+        Physical32 "Physical32",
+        Physical64 "Physical64",
+        PhysicalStorageBuffer64 "PhysicalStorageBuffer64"
+    }
+    ExecutionModel { GlCompute "GLCompute", Kernel "Kernel" }
+    MemoryModel { Glsl450 "GLSL450", OpenCl "OpenCL" }
+}
 
 impl TargetEnv<'_> {
     /// The addressing model, given the pointer width to use if this is a `Kernel` target.

@@ -3,7 +3,9 @@
 use std::fmt::{self, Debug, Display};
 use std::hash::Hash;
 
-/// A type whose values are written as bare words, such as a capability or a vendor.
+use crate::quote::Quoted;
+
+/// A type whose values are written as bare words, such as a capability or a vendor. It is sealed.
 pub trait Named: Copy + Ord + Hash + Debug + Display + Indexed + 'static {
     /// What to call one in a message, such as "capability".
     const WHAT: &'static str;
@@ -36,7 +38,7 @@ pub struct UnknownName {
 
 impl Display for UnknownName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "unknown {} {:?}", self.what, self.name)
+        write!(f, "unknown {} {}", self.what, Quoted(&self.name))
     }
 }
 

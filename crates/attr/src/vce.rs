@@ -15,6 +15,7 @@ handle! {
 }
 
 /// Something that a target allows or not: a [`Capability`], an [`Extension`] or a [`Version`].
+/// It is sealed.
 pub trait Allowable: Indexed + Copy {
     #[doc(hidden)]
     fn is_allowed_by(self, triple: Vce<'_>) -> bool;

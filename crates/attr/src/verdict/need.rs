@@ -115,6 +115,7 @@ impl<F> Need<F> {
     }
 
     /// The same need, citing a rule.
+    #[must_use]
     pub fn by_rule(self, rule: &'static str) -> Self {
         Self { rule: Some(rule), ..self }
     }

@@ -10,7 +10,7 @@ pub trait Offers<F = NoApiFact> {
 }
 
 /// A target's answer to one requirement.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Offer {
     /// Whether it is met.

@@ -29,10 +29,14 @@ fn mlir_knows_a_subset_under_its_own_spellings() {
     assert_eq!(Capability::from_number(39), Some(Capability::Int8));
     assert_eq!(Capability::from_number(16), None);
     assert_eq!("DotProductKHR".parse(), Ok(Capability::DotProduct));
-    assert_eq!(
-        "int8".parse::<Capability>().unwrap_err().to_string(),
-        "unknown capability \"int8\""
-    );
+    assert_eq!("int8".parse::<Capability>().unwrap_err().to_string(), "unknown capability `int8`");
+}
+
+#[test]
+fn an_unknown_name_is_shown_short_and_harmless() {
+    let message = |name: &str| name.parse::<Vendor>().unwrap_err().to_string();
+    assert_eq!(message("é\u{1b}\n\u{a0}\u{202e}"), r"unknown vendor `é\u{1b}\n\u{a0}\u{202e}`");
+    assert_eq!(message(&"x".repeat(1 << 20)), format!("unknown vendor `{}...`", "x".repeat(200)));
 }
 
 #[test]
@@ -64,11 +68,19 @@ fn every_value_of_the_spirv_crate_converts_both_ways() {
         )*};
     }
     check!(Capability, Scope, StorageClass);
-    assert_eq!(spirv::MemoryModel::from(MemoryModel::OpenCl), spirv::MemoryModel::OpenCL);
-    assert_eq!(
-        spirv::ExecutionModel::from(ExecutionModel::GlCompute),
-        spirv::ExecutionModel::GLCompute
-    );
+}
+
+#[cfg(feature = "spirv")]
+#[test]
+fn each_model_has_the_number_and_the_name_of_the_spirv_crate() {
+    macro_rules! check {
+        ($type:ident: $($variant:ident)*) => {$(
+            assert_eq!($type::$variant.to_string(), format!("{:?}", spirv::$type::from($type::$variant)));
+        )*};
+    }
+    check!(AddressingModel: Logical Physical32 Physical64 PhysicalStorageBuffer64);
+    check!(ExecutionModel: GlCompute Kernel);
+    check!(MemoryModel: Glsl450 OpenCl);
 }
 
 #[cfg(feature = "serde")]
