@@ -18,7 +18,17 @@ use crate::terminal;
 /// How much is read before the format is chosen. It holds a report's longest banner, in UTF-16.
 const START_BYTES: u64 = 4 << 20;
 
-const MLIR_BYTECODE_MAGIC: &[u8] = b"ML\xefR";
+/// How each thing starts that is mistaken for our text, what it is, and what to do about it.
+const OTHER_FORMATS: [(&[u8], &str, &str); 3] = [
+    (
+        b"ML\xefR",
+        "MLIR bytecode, not text",
+        "`mlir-opt` prints it as text, which can be piped to `-`",
+    ),
+    (b"\x03\x02\x23\x07", "a SPIR-V module, not text", "`check` and `needs` read modules"),
+    // This would pass for UTF-16 with a NUL after each letter.
+    (b"\xff\xfe\0\0", "UTF-32", "save it as UTF-8"),
+];
 
 /// The bytes of a file, of standard input or of an argument.
 pub(crate) struct Input {
@@ -58,6 +68,12 @@ impl Input {
             return Self::read_from("<stdin>".to_owned(), io::stdin().lock(), 0, format_of);
         }
         let name = terminal::tail(&path.to_string_lossy(), 256);
+        if path.is_dir() {
+            let [modules, texts] = ["*.spv", "*.mlir"].map(|files| Path::new(&name).join(files));
+            let (modules, texts) = (modules.display(), texts.display());
+            return Err(unreadable(&name, "it is a folder")
+                .help(format!("name the files in it, as in `{modules}` or `{texts}`")));
+        }
         match File::open(path).and_then(|file| Ok((file.metadata()?.len(), file))) {
             Ok((len, file)) => Self::read_from(name, file, len, format_of),
             Err(error) => Err(unreadable(&name, error)),
@@ -95,9 +111,10 @@ impl Input {
 
     fn require_text(&self) -> Result<(), Diagnostic> {
         let name = &self.name;
-        if self.bytes.starts_with(MLIR_BYTECODE_MAGIC) {
-            return Err(Diagnostic::error(format!("{name} is MLIR bytecode, not text"))
-                .help("`mlir-opt` prints it as text, which can be piped to `-`"));
+        for (start, what, help) in OTHER_FORMATS {
+            if self.bytes.starts_with(start) {
+                return Err(Diagnostic::error(format!("{name} is {what}")).help(help));
+            }
         }
         // Otherwise such a file would pass for one that has nothing of ours in it.
         if !self.is_text() {

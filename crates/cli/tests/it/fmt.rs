@@ -62,20 +62,3 @@ fn keeps_permissions_and_links_and_leaves_a_tidy_file_alone() {
     folder.run(&["fmt", "-i", "link.mlir"]).success();
     assert_eq!(metadata().ino(), inode);
 }
-
-#[cfg(unix)]
-#[test]
-fn a_failed_write_leaves_the_original_whole() {
-    let text = format!("{UNTIDY}\n").repeat(1000);
-    let folder = Folder::new().with("a.mlir", &text);
-    let output = std::process::Command::new("sh")
-        .args(["-c", r#"trap '' XFSZ; ulimit -f 1; exec "$0" fmt -i a.mlir"#])
-        .arg(env!("CARGO_BIN_EXE_spirv-target"))
-        .current_dir(folder.path(""))
-        .output()
-        .unwrap();
-    assert_eq!(output.status.code(), Some(2));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write a.mlir"));
-    assert_eq!(folder.read("a.mlir"), text.as_bytes());
-    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 1);
-}

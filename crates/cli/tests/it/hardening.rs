@@ -89,6 +89,7 @@ fn each_format_is_refused_by_its_own_limit() {
         ("needs huge", SPIRV, 1 << 30, "1 GiB for a SPIR-V module"),
         ("amdgpu mir huge", MIR.as_bytes(), 1 << 30, "1 GiB for MIR"),
         ("amdgpu occupancy huge", ASSEMBLY.as_bytes(), 1 << 30, "1 GiB for assembly"),
+        ("print huge", b"", 8 << 30, "8 GiB for MLIR"),
         ("resolve huge", MLIR.as_bytes(), 8 << 30, "8 GiB for MLIR"),
         ("needs huge", MLIR.as_bytes(), 8 << 30, "8 GiB for MLIR"),
         ("lower huge --backend nvvm", MLIR.as_bytes(), 8 << 30, "8 GiB for MLIR"),

@@ -34,22 +34,33 @@ fn a_latin_1_comment_is_read_but_never_rewritten() {
 #[test]
 fn what_is_not_text_is_named() {
     let no_bom: Vec<u8> = UNTIDY.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let folder = Folder::new().with("a.mlirbc", b"ML\xefR\x0dMLIR22\0").with("wide.mlir", no_bom);
+    let utf32 = format!("\u{feff}{UNTIDY}");
+    let folder = Folder::new()
+        .with("a.mlirbc", b"ML\xefR\x0dMLIR22\0")
+        .with("a.spv", [0x0723_0203, 0x0001_0300].map(u32::to_le_bytes).concat())
+        .with("wide.mlir", no_bom)
+        .with(
+            "wider.mlir",
+            Vec::from_iter(utf32.chars().flat_map(|it| u32::from(it).to_le_bytes())),
+        );
     for command in ["print", "fmt"] {
         folder.run(&[command, "a.mlirbc"]).assert_says(2, "a.mlirbc is MLIR bytecode");
         folder.run(&[command, "wide.mlir"]).assert_says(2, "UTF-16");
         folder.run(&[command, "missing.mlir"]).assert_says(2, "cannot read missing.mlir");
-        folder.run(&[command, "."]).assert_says(2, "cannot read .");
+        folder.run(&[command, "wider.mlir"]).assert_says(2, "wider.mlir is UTF-32");
+        folder.run(&[command, "a.spv"]).assert_says(2, "a.spv is a SPIR-V module");
     }
 }
 
-// The file is sparse, so it takes no room.
-#[cfg(unix)]
 #[test]
-fn a_file_past_the_limit_is_refused_unread() {
+fn a_folder_is_refused_with_what_to_write() {
     let folder = Folder::new();
-    std::fs::File::create(folder.path("huge.mlir")).unwrap().set_len((8 << 30) + 1).unwrap();
-    folder.run(&["print", "huge.mlir"]).assert_says(2, "limit of 8 GiB");
+    std::fs::create_dir(folder.path("shaders")).unwrap();
+    for arguments in [&["fmt", "shaders"][..], &["check", "shaders", "--target", "rtx4090"]] {
+        let run = folder.run(arguments);
+        run.assert_says(2, "cannot read shaders: it is a folder");
+        run.assert_says(2, &format!("`shaders{}*.spv`", std::path::MAIN_SEPARATOR));
+    }
 }
 
 #[test]
