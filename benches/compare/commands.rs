@@ -67,7 +67,7 @@ pub(crate) fn measure() -> Result<Vec<Race>> {
 }
 
 /// Modules with a distinct target environment each.
-fn attributes(count: u32) -> String {
+pub(crate) fn attributes(count: u32) -> String {
     let module = |n: u32| {
         format!(
             "module attributes {{spirv.target_env = {}}} {{}}\n",
@@ -79,7 +79,7 @@ fn attributes(count: u32) -> String {
 
 /// One module of kernels that stage a value in workgroup memory. The bodies are short, since only
 /// the peer lowers them.
-fn kernels(count: u32) -> String {
+pub(crate) fn kernels(count: u32) -> String {
     let kernel = |n: u32| {
         let size = 32 * (1 + n % 8);
         let tile = format!("memref<{size}xf32, #gpu.address_space<workgroup>>");

@@ -1,13 +1,14 @@
 //! Runs every benchmark beside its peers and prints the ratios as Markdown.
 //!
 //! `compare library` and `compare commands` run one half each. `--write` also puts the tables, and a
-//! chart of the first, into `docs/`.
+//! chart of the first, into `docs/`. `compare scaling` instead makes the table of `docs/limits.md`.
 
 mod chart;
 mod commands;
 mod heap;
 mod library;
 mod module;
+mod scaling;
 mod table;
 
 use std::fs;
@@ -20,14 +21,18 @@ use spirv_target_tests::checkout;
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let has = |word: &str| arguments.iter().any(|argument| argument == word);
-    let is_known = |argument: &String| ["library", "commands", "--write"].contains(&&**argument);
-    ensure!(arguments.iter().all(is_known), "usage: compare [library|commands] [--write]");
-    let publish = |half: &str, table: String| {
+    let is_known =
+        |argument: &String| ["library", "commands", "scaling", "--write"].contains(&&**argument);
+    ensure!(arguments.iter().all(is_known), "usage: compare [library|commands|scaling] [--write]");
+    let publish = |name: &str, table: String| {
         println!("{table}");
-        if has("--write") { write_table(half, &table) } else { Ok(()) }
+        if has("--write") { write_table(name, &table) } else { Ok(()) }
     };
 
     fs::create_dir_all(scratch()?)?;
+    if has("scaling") {
+        return publish("scaling", table::scaling(&scaling::measure()?));
+    }
     if has("library") || !has("commands") {
         let figures = library::measure()?;
         publish("library", table::library(&figures))?;
@@ -42,8 +47,9 @@ fn main() -> Result<()> {
 }
 
 /// Replaces what stands between two marks in the docs.
-fn write_table(half: &str, table: &str) -> Result<()> {
-    let (page, mark) = (checkout().join("docs/performance.md"), format!("<!-- {half} -->\n"));
+fn write_table(name: &str, table: &str) -> Result<()> {
+    let page = if name == "scaling" { "docs/limits.md" } else { "docs/performance.md" };
+    let (page, mark) = (checkout().join(page), format!("<!-- {name} -->\n"));
     let text = fs::read_to_string(&page)?;
     let [before, _, after] = Vec::from_iter(text.split(&mark))[..] else {
         bail!("{} should have {mark:?} twice", page.display());

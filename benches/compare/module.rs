@@ -44,6 +44,11 @@ pub(crate) fn write(path: &Path, bytes: usize) {
          OpFunctionEnd
          {functions}"
     );
+    assemble(path, &text);
+}
+
+/// Writes the module that this text stands for.
+pub(crate) fn assemble(path: &Path, text: &str) {
     let mut assembler = Command::new("spirv-as");
     stdout_of(assembler.args(["--target-env", "vulkan1.1", "-o"]).arg(path).arg("-"), text);
 }

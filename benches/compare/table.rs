@@ -1,7 +1,8 @@
-//! The Markdown tables of `docs/performance.md`.
+//! The Markdown tables of `docs/performance.md` and `docs/limits.md`.
 
 use crate::commands::Race;
 use crate::library::Figures;
+use crate::scaling::Growth;
 
 pub(crate) const WORKLOADS: &[(&str, &str)] = &[
     ("hit_64", "Hit, 64 distinct"),
@@ -62,6 +63,19 @@ pub(crate) fn commands(races: &[Race]) -> String {
         let [ours, peer] = [ours, peer].map(|time| time.as_secs_f64() * 1000.0);
         let [ours, peer, ratio] = [ours, peer, peer / ours].map(number);
         out += &format!("| {workload} | {ours} | {peer_name} | {peer} | {ratio} |\n");
+    }
+    out
+}
+
+pub(crate) fn scaling(rows: &[Growth]) -> String {
+    let mut out = String::from(
+        "| Input | Command | File, MB | Time, ms | Memory, MB |\n| --- | --- | --: | --: | --: |\n",
+    );
+    for Growth { input, command, file_bytes, seconds, memory_bytes } in rows {
+        let file = file_bytes.map(|bytes| number(bytes / 1e6)).join(", ");
+        let time = seconds.map(|seconds| format!("{:.0}", seconds * 1e3)).join(", ");
+        let memory = memory_bytes.map(|bytes| format!("{:.0}", bytes / 1e6)).join(", ");
+        out += &format!("| {input} | `{command}` | {file} | {time} | {memory} |\n");
     }
     out
 }
