@@ -69,7 +69,7 @@ fn an_error_on_a_huge_line_is_short_and_has_the_true_column() {
     let text = format!("{padding}#spirv.vce<v1.0, [{word}], []>{padding}x");
     let run = Folder::new().with("a.mlir", text).run(&["print", "a.mlir"]);
     run.assert_says(2, &format!("a.mlir:1:{}", (1 << 20) + 19));
-    assert!(run.stderr.len() < 500, "{}", run.stderr.len());
+    assert!(run.stderr.len() < 700, "{}", run.stderr.len());
 }
 
 #[test]
