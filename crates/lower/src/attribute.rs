@@ -63,3 +63,14 @@ impl Attribute {
         Self::new("llvm.dereferenceable", AttributeValue::Integer(bytes))
     }
 }
+
+impl AttributeValue {
+    /// An integer of any type. One that is not an `i64` is kept as its text, such as `2 : i32`.
+    pub(crate) fn integer(&self) -> Option<i64> {
+        match self {
+            Self::Integer(integer) => Some(*integer),
+            Self::Verbatim(text) => text.split_once(':')?.0.trim().parse().ok(),
+            _ => None,
+        }
+    }
+}

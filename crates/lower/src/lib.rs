@@ -27,11 +27,13 @@ mod error;
 mod fault;
 mod function;
 pub mod llvm;
+mod llvm_type;
 mod lowering;
 pub mod manifest;
 pub mod mlir;
 mod options;
 mod part;
+mod spell;
 pub mod spirv;
 mod target;
 mod types;
@@ -41,11 +43,12 @@ pub use attribute::{Attribute, AttributeValue};
 pub use boundary::{Binding, Boundary, Buffer, Parameter, Role};
 pub use error::{Error, ErrorKind, Refusal};
 pub use function::{Argument, Attribution, EntryPoint, Function, FunctionResult};
+pub use llvm_type::LlvmType;
 pub use lowering::lower;
 pub use options::{AddressSpaces, Backend, CallingConvention, Options};
 pub use part::Part;
 pub use target::Target;
-pub use types::{Extent, LlvmType, MemRef, MemorySpace, Strided, Type};
+pub use types::{Extent, MemRef, MemorySpace, MmaMatrix, MmaOperand, Strided, Type};
 pub use warning::{Warning, WarningKind};
 
 /// How deep types, layouts and modules may nest. An alias counts as a level, and so does each

@@ -2,9 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 use spirv_target_amdgpu::{self as amdgpu, Registers, Subtarget};
+use spirv_target_attr::internal::Quoted;
 
 use crate::fault::Fault;
-use crate::{AttributeValue, Backend, Binding, Boundary, Error, ErrorKind, Part, Role};
+use crate::lowering::sizes::LLVM_FLAT_SIZE;
+use crate::{Backend, Binding, Boundary, Error, ErrorKind, Part, Role};
+
+// Every later release must read what this one writes, so a field that is added to these types is an
+// `Option` or has `#[serde(default)]`.
 
 /// The version that is written. It rises only when a key goes or changes its meaning.
 pub const FORMAT_VERSION: u32 = 1;
@@ -178,9 +183,12 @@ impl Manifest {
         }
         let text = text.trim_start_matches('\u{feff}');
         let malformed = |error: serde_json::Error| {
-            // The reason may repeat a value of the text.
-            let reason = error.to_string().replace(char::is_control, "\u{fffd}");
-            Error::new(ErrorKind::Syntax, format!("not a launch manifest: {reason}"))
+            // The reason may repeat a value of the text, so it is quoted like one.
+            let (line, column, said) = (error.line(), error.column(), error.to_string());
+            let reason = Quoted(said.rsplit_once(" at line ").map_or(&said, |(reason, _)| reason));
+            let message =
+                format!("not a launch manifest, at line {line} column {column}: {reason}");
+            Error::new(ErrorKind::Syntax, message)
         };
         match serde_json::from_str::<Header>(text).map_err(malformed)?.format_version {
             1..=FORMAT_VERSION => serde_json::from_str(text).map_err(malformed),
@@ -207,6 +215,11 @@ impl Boundary<'_> {
     /// [`spirv::Module`](crate::spirv::Module) passes more than the boundary shows, so its kernels
     /// are launched from [its own manifest](crate::spirv::Binary::manifest).
     pub fn manifest(&self) -> Result<Kernel, Error> {
+        self.manifest_assuming(LLVM_FLAT_SIZE)
+    }
+
+    /// `unstated` is the most invocations that an AMD kernel is compiled for if it does not say.
+    pub(crate) fn manifest_assuming(&self, unstated: u32) -> Result<Kernel, Error> {
         let function = self.function;
         let refuse = |part, fault| Error::of(function, part, fault);
         if !function.is_kernel {
@@ -237,7 +250,7 @@ impl Boundary<'_> {
             arguments.push(Argument { name, source, role, ty, place, descriptor: None });
         }
         let amdgpu = self.processor.map(|processor| {
-            self.on_processor(&processor, layouts)
+            self.on_processor(&processor, layouts, unstated)
                 .ok_or_else(|| refuse(Part::Function, Fault::TooLarge))
         });
         let buffers =
@@ -266,9 +279,10 @@ impl Boundary<'_> {
         &self,
         processor: &Subtarget,
         layouts: Vec<amdgpu::ArgumentType>,
+        unstated: u32,
     ) -> Option<Amdgpu> {
         let mut kernel = amdgpu::Function::kernel().with_lds(self.workgroup_bytes.try_into().ok()?);
-        let (least, most) = self.flat_workgroup_size();
+        let (least, most) = self.flat_workgroup_size(unstated);
         kernel = kernel.with_flat_workgroup_size(least, most);
         let kernarg = processor.kernarg_layout(&kernel, layouts).ok()?;
         let occupancy = processor.occupancy(&kernel, Registers::default()).ok()?;
@@ -280,18 +294,5 @@ impl Boundary<'_> {
             kernarg_alignment: kernarg.segment_align,
             occupancy_bound: occupancy.waves,
         })
-    }
-
-    /// The least and the most invocations that an AMD kernel is compiled for.
-    pub(crate) fn flat_workgroup_size(&self) -> (u32, u32) {
-        let exact = self.block_size.map(|size| size.iter().product()).map(|total| (total, total));
-        let written = self.attributes.iter().find_map(|it| match (&*it.name, &it.value) {
-            ("rocdl.flat_work_group_size", AttributeValue::String(bounds)) => {
-                let (least, most) = bounds.split_once(',')?;
-                least.trim().parse().ok().zip(most.trim().parse().ok())
-            }
-            _ => None,
-        });
-        exact.or(written).unwrap_or((1, 1024))
     }
 }

@@ -224,6 +224,13 @@ impl fmt::Display for Backend {
     }
 }
 
+/// The keyword in LLVM IR.
+impl fmt::Display for CallingConvention {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.llvm_name())
+    }
+}
+
 impl CallingConvention {
     /// The convention that LLVM IR or MLIR spells `name`.
     pub fn from_name(name: &str) -> Option<Self> {

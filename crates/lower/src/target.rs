@@ -53,9 +53,13 @@ impl Offers for Target<'_> {
             Requirement::Limit(Limit::WorkgroupMemory, bytes) => {
                 Offer::up_to(processor.addressable_local_memory_size().into(), bytes)
             }
-            Requirement::Limit(_, invocations) => {
-                Offer::up_to(processor.max_flat_workgroup_size().into(), invocations)
-            }
+            Requirement::Limit(
+                Limit::WorkgroupInvocations
+                | Limit::WorkgroupSizeX
+                | Limit::WorkgroupSizeY
+                | Limit::WorkgroupSizeZ,
+                invocations,
+            ) => Offer::up_to(processor.max_flat_workgroup_size().into(), invocations),
             Requirement::SubgroupSize(size) => {
                 let sizes = processor.processor().wave_sizes().iter().copied().map(i128::from);
                 Offer::subgroups(

@@ -1,8 +1,11 @@
-//! The types that a function is described with, and the LLVM types that they become.
+//! The types that a function is described with.
 
 use std::fmt;
 
 use spirv_target_attr::{ScalarType, StorageClass};
+
+use crate::LlvmType;
+use crate::spell::Commas;
 
 /// The type of an argument, a result or an element. `Display` gives MLIR's spelling.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -18,8 +21,33 @@ pub enum Type {
     MemRef(Box<MemRef>),
     /// A memref whose rank is known only at run time: its element, then its memory space.
     UnrankedMemRef(Box<Type>, MemorySpace),
-    /// An LLVM type, which is passed as it is.
+    /// A matrix that a subgroup holds together, for NVVM only.
+    MmaMatrix(MmaMatrix),
+    /// An LLVM type, which is passed as it is but for any [unconverted](LlvmType::Unconverted) part.
     Llvm(LlvmType),
+}
+
+/// `!gpu.mma_matrix`. It is passed as the fragment that each invocation holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MmaMatrix {
+    /// The rows and the columns.
+    pub shape: [u32; 2],
+    /// `f16`, `f32`, `f64`, `i32`, `si8` or `ui8`.
+    pub element: ScalarType,
+    /// Its place in the product.
+    pub operand: MmaOperand,
+}
+
+/// The place of a matrix in `C += A * B`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MmaOperand {
+    /// The left factor.
+    A,
+    /// The right factor.
+    B,
+    /// The sum.
+    C,
 }
 
 /// A size, a stride or an offset, in elements. `None` is known only at run time: MLIR's `?`.
@@ -71,28 +99,6 @@ pub enum MemorySpace {
     FatStructuredBuffer,
     /// `#spirv.storage_class`, for Vulkan and OpenCL only.
     StorageClass(StorageClass),
-}
-
-/// A type of LLVM IR. `Display` gives that spelling, and [`mlir`](Self::mlir) the LLVM dialect's.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum LlvmType {
-    /// An integer of this many bits.
-    Integer(u32),
-    /// `f16`, `bf16`, `f32`, `f64`, `f80` or `f128`.
-    Float(ScalarType),
-    /// A pointer into this address space.
-    Pointer(u32),
-    /// A vector of this many integers, floats or pointers.
-    Vector(u32, Box<LlvmType>),
-    /// An array of this many elements.
-    Array(u64, Box<LlvmType>),
-    /// A struct.
-    Struct(Vec<LlvmType>),
-    /// A struct with no padding.
-    PackedStruct(Vec<LlvmType>),
-    /// Any other type, as MLIR spells it. It has no size and no spelling in LLVM IR.
-    Opaque(String),
 }
 
 impl Type {
@@ -166,13 +172,6 @@ impl MemRef {
     }
 }
 
-impl LlvmType {
-    /// The LLVM dialect's spelling, such as `!llvm.array<4 x ptr<1>>`.
-    pub fn mlir(&self) -> impl fmt::Display {
-        InMlir { ty: self, is_nested: false }
-    }
-}
-
 impl From<ScalarType> for Type {
     fn from(scalar: ScalarType) -> Self {
         Self::Scalar(scalar)
@@ -182,6 +181,12 @@ impl From<ScalarType> for Type {
 impl From<MemRef> for Type {
     fn from(memref: MemRef) -> Self {
         Self::MemRef(Box::new(memref))
+    }
+}
+
+impl From<MmaMatrix> for Type {
+    fn from(matrix: MmaMatrix) -> Self {
+        Self::MmaMatrix(matrix)
     }
 }
 
@@ -206,6 +211,9 @@ impl fmt::Display for Type {
                 write!(f, "memref<*x{element}>")
             }
             Self::UnrankedMemRef(element, space) => write!(f, "memref<*x{element}, {space}>"),
+            Self::MmaMatrix(MmaMatrix { shape: [rows, columns], element, operand }) => {
+                write!(f, "!gpu.mma_matrix<{rows}x{columns}x{element}, \"{operand:?}Op\">")
+            }
             Self::Llvm(ty) => ty.mlir().fmt(f),
         }
     }
@@ -246,51 +254,6 @@ impl fmt::Display for MemorySpace {
     }
 }
 
-impl fmt::Display for LlvmType {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Integer(bits) => write!(f, "i{bits}"),
-            Self::Float(float) => match float_name(*float) {
-                Some(name) => f.write_str(name),
-                None => float.fmt(f),
-            },
-            Self::Pointer(0) => f.write_str("ptr"),
-            Self::Pointer(space) => write!(f, "ptr addrspace({space})"),
-            Self::Vector(length, element) => write!(f, "<{length} x {element}>"),
-            Self::Array(length, element) => write!(f, "[{length} x {element}]"),
-            Self::Struct(fields) => write!(f, "{{ {} }}", Commas(fields.iter())),
-            Self::PackedStruct(fields) => write!(f, "<{{ {} }}>", Commas(fields.iter())),
-            Self::Opaque(text) => f.write_str(text),
-        }
-    }
-}
-
-/// LLVM's name for a float type, if it has that type.
-pub(crate) fn float_name(float: ScalarType) -> Option<&'static str> {
-    Some(match float {
-        ScalarType::F16 => "half",
-        ScalarType::BF16 => "bfloat",
-        ScalarType::F32 => "float",
-        ScalarType::F64 => "double",
-        ScalarType::F80 => "x86_fp80",
-        ScalarType::F128 => "fp128",
-        _ => return None,
-    })
-}
-
-/// Writes items with a comma between each two.
-pub(crate) struct Commas<I>(pub(crate) I);
-
-impl<I: Iterator<Item: fmt::Display> + Clone> fmt::Display for Commas<I> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (position, item) in self.0.clone().enumerate() {
-            f.write_str(if position == 0 { "" } else { ", " })?;
-            item.fmt(f)?;
-        }
-        Ok(())
-    }
-}
-
 struct OrUnknown(Extent);
 
 impl fmt::Display for OrUnknown {
@@ -298,36 +261,6 @@ impl fmt::Display for OrUnknown {
         match self.0 {
             Some(value) => value.fmt(f),
             None => f.write_str("?"),
-        }
-    }
-}
-
-struct InMlir<'a> {
-    ty: &'a LlvmType,
-    /// Inside another type of the LLVM dialect, the dialect's name is left out.
-    is_nested: bool,
-}
-
-impl fmt::Display for InMlir<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let prefix = if self.is_nested { "" } else { "!llvm." };
-        let nested = |ty| InMlir { ty, is_nested: true };
-        match self.ty {
-            LlvmType::Integer(bits) => write!(f, "i{bits}"),
-            LlvmType::Float(float) => float.fmt(f),
-            LlvmType::Pointer(0) => write!(f, "{prefix}ptr"),
-            LlvmType::Pointer(space) => write!(f, "{prefix}ptr<{space}>"),
-            LlvmType::Vector(length, element) => write!(f, "vector<{length}x{}>", element.mlir()),
-            LlvmType::Array(length, element) => {
-                write!(f, "{prefix}array<{length} x {}>", nested(element))
-            }
-            LlvmType::Struct(fields) => {
-                write!(f, "{prefix}struct<({})>", Commas(fields.iter().map(nested)))
-            }
-            LlvmType::PackedStruct(fields) => {
-                write!(f, "{prefix}struct<packed ({})>", Commas(fields.iter().map(nested)))
-            }
-            LlvmType::Opaque(text) => f.write_str(text),
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::fmt::Write as _;
 
-use super::names::Quoted;
-use crate::types::Commas;
+use crate::lowering::sizes::LLVM_FLAT_SIZE;
+use crate::spell::{Commas, Escaped};
 use crate::warning::DropReason;
 use crate::{Attribute, AttributeValue, Backend, Boundary, LlvmType, Parameter, Part, Warning};
 
@@ -60,9 +60,11 @@ impl<'a> Translator<'a> {
 
         let is_rocdl = boundary.options.backend == Backend::Rocdl;
         if is_rocdl && boundary.function.is_kernel {
-            let (least, most) = boundary.flat_workgroup_size();
+            let (least, most) = boundary.flat_workgroup_size(LLVM_FLAT_SIZE);
             head.pair("amdgpu-flat-work-group-size", &format!("{least},{most}"));
-            head.pair("uniform-work-group-size", "true");
+            if !self.has("rocdl.uniform_work_group_size") {
+                head.pair("uniform-work-group-size", "true");
+            }
         }
         if let Some(processor) = boundary.processor {
             head.pair("target-cpu", processor.processor().name());
@@ -132,9 +134,17 @@ struct Head {
 impl Head {
     /// Adds a function attribute, and says whether IR has a form for it.
     fn add(&mut self, name: &str, value: &AttributeValue) -> bool {
+        let key = match name {
+            "rocdl.waves_per_eu" => "amdgpu-waves-per-eu",
+            "rocdl.unsafe_fp_atomics" => "amdgpu-unsafe-fp-atomics",
+            "rocdl.uniform_work_group_size" => "uniform-work-group-size",
+            "nvvm.cluster_max_blocks" => "nvvm.maxclusterrank",
+            _ => name,
+        };
         match (name, value) {
             // The calling convention, the flat size and the manifest say all that these do.
-            ("gpu.kernel" | "rocdl.kernel" | "nvvm.kernel" | "rocdl.flat_work_group_size", _) => {}
+            ("gpu.kernel" | "rocdl.kernel" | "nvvm.kernel", _) => {}
+            ("rocdl.flat_work_group_size" | "rocdl.max_flat_work_group_size", _) => {}
             ("gpu.known_block_size" | "gpu.known_grid_size" | "gpu.known_cluster_size", _) => {}
             ("spirv.entry_point_abi", _) => {}
             (
@@ -150,20 +160,25 @@ impl Head {
                 let _ = write!(self.attributes, " {}", name.replace('_', ""));
             }
             (_, AttributeValue::Unit) => {
-                let _ = write!(self.attributes, " {}", Quoted(name));
+                let _ = write!(self.attributes, " {}", Escaped(name));
             }
-            (_, AttributeValue::Integer(number)) => self.pair(name, &number.to_string()),
-            (_, AttributeValue::String(text)) => self.pair(name, text),
+            (_, AttributeValue::String(text)) => self.pair(key, text),
+            (_, AttributeValue::Verbatim(text)) if text == "true" || text == "false" => {
+                self.pair(key, text);
+            }
             (_, AttributeValue::I32Array(numbers)) => {
-                self.pair(name, &Vec::from_iter(numbers.iter().map(i32::to_string)).join(","));
+                self.pair(key, &Vec::from_iter(numbers.iter().map(i32::to_string)).join(","));
             }
-            _ => return false,
+            _ => match value.integer() {
+                Some(number) => self.pair(key, &number.to_string()),
+                None => return false,
+            },
         }
         true
     }
 
     fn pair(&mut self, name: &str, value: &str) {
-        let _ = write!(self.attributes, " {}={}", Quoted(name), Quoted(value));
+        let _ = write!(self.attributes, " {}={}", Escaped(name), Escaped(value));
     }
 
     /// The node is written in place, which leaves every metadata number to the caller.
@@ -175,17 +190,17 @@ impl Head {
 
 /// An attribute that both parameters and return values can have.
 fn of_any_value(attribute: &Attribute, ty: &LlvmType) -> Option<String> {
-    use AttributeValue::{Integer, Unit};
-    match (&*attribute.name, &attribute.value, ty) {
-        (name @ ("llvm.noundef" | "llvm.inreg"), Unit, _)
-        | (name @ ("llvm.signext" | "llvm.zeroext"), Unit, LlvmType::Integer(_))
-        | (name @ ("llvm.noalias" | "llvm.nonnull"), Unit, LlvmType::Pointer(_)) => {
-            Some(keyword(name))
+    let is_unit = attribute.value == AttributeValue::Unit;
+    match (&*attribute.name, attribute.value.integer(), ty) {
+        (name @ ("llvm.noundef" | "llvm.inreg"), ..)
+        | (name @ ("llvm.signext" | "llvm.zeroext"), _, LlvmType::Integer(_))
+        | (name @ ("llvm.noalias" | "llvm.nonnull"), _, LlvmType::Pointer(_)) => {
+            is_unit.then(|| keyword(name))
         }
-        ("llvm.align", Integer(bytes), LlvmType::Pointer(_)) => Some(format!("align {bytes} ")),
+        ("llvm.align", Some(bytes), LlvmType::Pointer(_)) => Some(format!("align {bytes} ")),
         (
             name @ ("llvm.dereferenceable" | "llvm.dereferenceable_or_null"),
-            Integer(bytes @ 1..),
+            Some(bytes @ 1..),
             LlvmType::Pointer(_),
         ) => Some(format!("{}({bytes}) ", name.trim_start_matches("llvm."))),
         _ => None,

@@ -24,7 +24,7 @@ use self::attributes::Translator;
 use self::names::global;
 pub use self::names::{Memory, Names, Operand};
 use crate::fault::Fault;
-use crate::types::Commas;
+use crate::spell::Commas;
 use crate::{Backend, Boundary, CallingConvention, Error, LlvmType, Part, Warning};
 
 /// A module of functions for one triple. `Display` gives its text.

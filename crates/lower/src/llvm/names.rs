@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Write as _};
 
+use crate::spell::Escaped;
 use crate::{Boundary, Buffer, LlvmType, MemRef, Part, Role, Type};
 
 /// LLVM refuses very long local names, and the position in front keeps a cut one distinct.
@@ -168,21 +169,7 @@ pub(super) fn global(name: &str) -> String {
     if name.chars().all(is_plain) && !name.starts_with(|first: char| first.is_ascii_digit()) {
         format!("@{name}")
     } else {
-        format!("@{}", Quoted(name))
-    }
-}
-
-/// A string of LLVM IR.
-pub(super) struct Quoted<'a>(pub(super) &'a str);
-
-impl fmt::Display for Quoted<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_char('"')?;
-        self.0.bytes().try_for_each(|byte| match byte {
-            b' '..=b'~' if byte != b'"' && byte != b'\\' => f.write_char(byte.into()),
-            _ => write!(f, "\\{byte:02X}"),
-        })?;
-        f.write_char('"')
+        format!("@{}", Escaped(name))
     }
 }
 

@@ -3,8 +3,10 @@
 use spirv_target_attr::{ScalarType, StorageClass};
 
 use crate::fault::Fault;
-use crate::types::float_name;
-use crate::{Backend, LlvmType, MAX_DEPTH, MemRef, MemorySpace, Options, Type};
+use crate::llvm_type::float_name;
+use crate::{
+    Backend, LlvmType, MAX_DEPTH, MemRef, MemorySpace, MmaMatrix, MmaOperand, Options, Type,
+};
 
 const MAX_INTEGER_BITS: u32 = 1 << 23;
 const MAX_ADDRESS_SPACE: u32 = (1 << 24) - 1;
@@ -66,7 +68,43 @@ impl Options {
                 self.address_space(*space)?;
                 Ok(LlvmType::Struct(vec![self.index_type(), LlvmType::Pointer(0)]))
             }
-            Type::Llvm(ty) => validate(ty, depth).map(|()| ty.clone()),
+            Type::MmaMatrix(matrix) if self.backend == Backend::Nvvm => fragment(matrix),
+            Type::MmaMatrix(_) => {
+                Err(Fault::Unsupported(format!("uses {ty}, which only nvvm can pass")))
+            }
+            Type::Llvm(ty) => self.convert_llvm(ty, depth),
+        }
+    }
+
+    fn convert_llvm(&self, ty: &LlvmType, depth: usize) -> Result<LlvmType, Fault> {
+        use LlvmType::*;
+        let invalid = |rule| Err(Fault::InvalidType(rule));
+        let inner = |ty| self.convert_llvm(ty, depth + 1);
+        match ty {
+            _ if depth > MAX_DEPTH => Err(Fault::TooDeep),
+            Integer(1..=MAX_INTEGER_BITS) | Opaque(_) => Ok(ty.clone()),
+            Integer(_) => invalid("an LLVM integer has from 1 to 2^23 bits"),
+            Float(float) if float_name(*float).is_none() => Err(Fault::UnsupportedScalar(*float)),
+            Float(float) => Ok(Float(*float)),
+            Pointer(space) => checked_address_space(*space).map(Pointer),
+            Vector(0, _) => Err(EMPTY_VECTOR),
+            Vector(length, element) => match inner(element)? {
+                lane @ (Integer(_) | Float(_) | Pointer(_)) => Ok(Vector(*length, lane.into())),
+                _ => invalid("an LLVM vector holds integers, floats or pointers"),
+            },
+            Array(length, element) => Ok(Array(*length, inner(element)?.into())),
+            Struct(fields) => fields.iter().map(inner).collect::<Result<_, _>>().map(Struct),
+            PackedStruct(fields) => {
+                fields.iter().map(inner).collect::<Result<_, _>>().map(PackedStruct)
+            }
+            NamedStruct(name, body) if matches!(**body, Struct(_) | PackedStruct(_)) => {
+                let converted = inner(body)?;
+                // One name cannot stand for two bodies. The prefix is MLIR's.
+                let prefix = if converted == **body { "" } else { "_Converted." };
+                Ok(NamedStruct(format!("{prefix}{name}"), converted.into()))
+            }
+            NamedStruct(..) => invalid("only a struct can have a name"),
+            Unconverted(ty) => self.convert_nested(ty, depth + 1),
         }
     }
 
@@ -107,21 +145,25 @@ pub(super) fn checked_address_space(number: u32) -> Result<u32, Fault> {
 
 const EMPTY_VECTOR: Fault = Fault::InvalidType("a vector's sizes must be at least 1");
 
-fn validate(ty: &LlvmType, depth: usize) -> Result<(), Fault> {
-    use LlvmType::*;
-    match ty {
-        _ if depth > MAX_DEPTH => Err(Fault::TooDeep),
-        Integer(1..=MAX_INTEGER_BITS) | Opaque(_) => Ok(()),
-        Integer(_) => Err(Fault::InvalidType("an LLVM integer has from 1 to 2^23 bits")),
-        Float(float) => float_name(*float).map(drop).ok_or(Fault::UnsupportedScalar(*float)),
-        Pointer(space) => checked_address_space(*space).map(drop),
-        Vector(0, _) => Err(EMPTY_VECTOR),
-        Vector(_, element) if !matches!(**element, Integer(_) | Float(_) | Pointer(_)) => {
-            Err(Fault::InvalidType("an LLVM vector holds integers, floats or pointers"))
+/// The registers in which NVVM's `wmma` operations hold one invocation's share of a matrix.
+fn fragment(matrix: &MmaMatrix) -> Result<LlvmType, Fault> {
+    use {MmaOperand::*, ScalarType as S};
+    let (word, pair) = (LlvmType::Integer(32), LlvmType::Vector(2, LlvmType::Float(S::F16).into()));
+    let (register, count) = match (matrix.element, matrix.operand, matrix.shape) {
+        (S::F16, A | B, _) => (pair, 8),
+        (S::F16, C, _) => (pair, 4),
+        // These factors are multiplied as `tf32`, which travels as its bits.
+        (S::F32, A | B, _) => (word, 4),
+        (S::F32, C, _) => (LlvmType::Float(S::F32), 8),
+        (S::F64, A | B, _) => return Ok(LlvmType::Float(S::F64)),
+        (S::F64, C, _) => (LlvmType::Float(S::F64), 2),
+        (S::I32, ..) => (word, 8),
+        (S::SI8 | S::UI8, A, [size @ (8 | 16 | 32), _])
+        | (S::SI8 | S::UI8, B, [_, size @ (8 | 16 | 32)]) => (word, size as usize / 8),
+        _ => {
+            let ty = Type::from(*matrix);
+            return Err(Fault::Unsupported(format!("uses {ty}, which nvvm has no fragment for")));
         }
-        Vector(_, element) | Array(_, element) => validate(element, depth + 1),
-        Struct(fields) | PackedStruct(fields) => {
-            fields.iter().try_for_each(|field| validate(field, depth + 1))
-        }
-    }
+    };
+    Ok(LlvmType::Struct(vec![register; count]))
 }

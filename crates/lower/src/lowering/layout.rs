@@ -35,7 +35,8 @@ impl Options {
             (LlvmType::Array(length, element), _) => self.layout(element)?.array(*length),
             (LlvmType::Struct(fields), _) => Layout::structure(all(fields)?),
             (LlvmType::PackedStruct(fields), _) => Layout::packed(all(fields)?),
-            (LlvmType::Opaque(_), _) => return None,
+            (LlvmType::NamedStruct(_, body), _) => self.layout(body)?,
+            (LlvmType::Opaque(_) | LlvmType::Unconverted(_), _) => return None,
         })
     }
 

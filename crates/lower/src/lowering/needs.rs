@@ -169,6 +169,7 @@ fn for_each_scalar(ty: &Type, depth: usize, visit: &mut dyn FnMut(ScalarType)) {
         Type::Scalar(scalar) | Type::Vector(_, scalar) | Type::Complex(scalar) => visit(*scalar),
         Type::MemRef(memref) => for_each_scalar(&memref.element, depth + 1, visit),
         Type::UnrankedMemRef(element, _) => for_each_scalar(element, depth + 1, visit),
+        Type::MmaMatrix(matrix) => visit(matrix.element),
         Type::Llvm(ty) => for_each_llvm_scalar(ty, depth, visit),
     }
 }
@@ -180,12 +181,15 @@ fn for_each_llvm_scalar(ty: &LlvmType, depth: usize, visit: &mut dyn FnMut(Scala
             ScalarType::integer(*bits, Signedness::Signless).into_iter().for_each(visit);
         }
         LlvmType::Float(float) => visit(*float),
-        LlvmType::Vector(_, element) | LlvmType::Array(_, element) => {
-            for_each_llvm_scalar(element, depth + 1, visit);
+        LlvmType::Vector(_, inner)
+        | LlvmType::Array(_, inner)
+        | LlvmType::NamedStruct(_, inner) => {
+            for_each_llvm_scalar(inner, depth + 1, visit);
         }
         LlvmType::Struct(fields) | LlvmType::PackedStruct(fields) => {
             fields.iter().for_each(|field| for_each_llvm_scalar(field, depth + 1, visit));
         }
+        LlvmType::Unconverted(ty) => for_each_scalar(ty, depth + 1, visit),
         LlvmType::Pointer(_) | LlvmType::Opaque(_) => {}
     }
 }

@@ -6,9 +6,7 @@ use super::Lowering;
 use super::buffers::checked_alignment;
 use crate::fault::Fault;
 use crate::warning::DropReason;
-use crate::{
-    Argument, Attribute, AttributeValue, Backend, Binding, LlvmType, Parameter, Part, Role, Type,
-};
+use crate::{Argument, Attribute, Backend, Binding, LlvmType, Parameter, Part, Role, Type};
 
 const INTERFACE_VAR_ABI: &str = "spirv.interface_var_abi";
 
@@ -126,8 +124,8 @@ impl Lowering<'_, '_> {
     }
 
     fn is_well_formed(&mut self, part: Part, attribute: &Attribute) -> bool {
-        let checked = match (&*attribute.name, &attribute.value) {
-            ("llvm.align", &AttributeValue::Integer(bytes)) => checked_alignment(bytes).map(drop),
+        let checked = match (&*attribute.name, attribute.value.integer()) {
+            ("llvm.align", Some(bytes)) => checked_alignment(bytes).map(drop),
             (name, _) if !name.contains('.') => Err(Fault::NoDialect(name.to_owned())),
             _ => Ok(()),
         };

@@ -6,10 +6,17 @@ use spirv_target_attr::internal::Quoted;
 
 use super::Lowering;
 use crate::fault::Fault;
-use crate::{Attribute, AttributeValue, Backend, Part, WarningKind};
+use crate::{Attribute, AttributeValue, Backend, Boundary, Part, WarningKind};
 
 const FLAT_SIZE: &str = "rocdl.flat_work_group_size";
+const MAX_FLAT_SIZE: &str = "rocdl.max_flat_work_group_size";
 const ROCDL_BLOCK_SIZE: &str = "rocdl.reqd_work_group_size";
+
+/// The most invocations that LLVM compiles an AMD kernel for, unless the kernel says otherwise.
+pub(crate) const LLVM_FLAT_SIZE: u32 = 1024;
+
+/// The same, once MLIR has translated the kernel.
+pub(crate) const MLIR_FLAT_SIZE: u32 = 256;
 
 /// The attributes that fix the block size when they are written by hand.
 pub(crate) const EXACT_BLOCK_SIZES: [&str; 4] =
@@ -26,6 +33,21 @@ impl Stated {
     /// The product, if it is a valid count of invocations.
     pub(super) fn total(self) -> Option<u32> {
         self.size.into_iter().try_fold(1, u32::checked_mul).filter(|&total| total > 0)
+    }
+}
+
+impl Boundary<'_> {
+    /// The least and the most invocations that an AMD kernel is compiled for.
+    pub(crate) fn flat_workgroup_size(&self, unstated: u32) -> (u32, u32) {
+        let value = |name: &str| Some(&self.attributes.iter().find(|it| it.name == name)?.value);
+        let exact = self.block_size.map(|size| size.iter().product()).map(|total| (total, total));
+        let at_most = || Some((1, value(MAX_FLAT_SIZE)?.integer()?.try_into().ok()?));
+        let between = || {
+            let AttributeValue::String(bounds) = value(FLAT_SIZE)? else { return None };
+            let (least, most) = bounds.split_once(',')?;
+            least.trim().parse().ok().zip(most.trim().parse().ok())
+        };
+        exact.or_else(at_most).or_else(between).unwrap_or((1, unstated))
     }
 }
 

@@ -10,6 +10,7 @@ use super::cursor::name_of;
 use super::write::{Writer, free_tag};
 use super::{File, GpuFunc, Rewritten};
 use crate::fault::Fault;
+use crate::lowering::sizes::MLIR_FLAT_SIZE;
 use crate::manifest::{Kernel, Manifest};
 use crate::{Backend, Boundary, Error, Options, Part, Refusal, Target, Warning};
 
@@ -119,7 +120,7 @@ impl File<'_, '_> {
         let warnings = self.for_each_boundary(request, |source, boundary| {
             if source.function.is_kernel {
                 let module = source.module().map(str::to_owned);
-                kernels.push(Kernel { module, ..boundary.manifest()? });
+                kernels.push(Kernel { module, ..boundary.manifest_assuming(MLIR_FLAT_SIZE)? });
             }
             Ok(())
         })?;

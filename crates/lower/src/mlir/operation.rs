@@ -9,9 +9,9 @@ use super::MAX_RESULTS;
 use super::cursor::{Cursor, Result};
 use super::describe::Spelling;
 use super::dictionary::{Entry, refuse_repeats};
-use super::types::as_llvm;
+use super::types::is_llvm;
 use super::walk::Walk;
-use crate::{Error, LlvmType, Type};
+use crate::{Error, Type};
 
 /// The two forms differ only in where they put these things.
 pub(super) struct Operation<'a> {
@@ -273,10 +273,7 @@ impl<'a> Cursor<'_, 'a, '_> {
     fn unnamed_value(&mut self) -> Result<Value<'a>> {
         let start = self.token.start;
         let ty = self.ty()?;
-        let is_llvm = match ty {
-            Type::Llvm(LlvmType::Pointer(_)) => !self.at(start)?.is_pointer_like()?,
-            _ => as_llvm(&ty).is_some(),
-        };
+        let is_llvm = is_llvm(&ty);
         let (span, spelled) = (self.since(start), &self.text()[start..self.end]);
         let spelling = Spelling { name: "", ty: spelled, is_llvm, location: "", span };
         Ok(Value { ty, attributes: Vec::new(), spelling })
@@ -363,7 +360,7 @@ fn remove<'a>(entries: &mut Vec<Entry<'a>>, name: &str) -> Option<Entry<'a>> {
 }
 
 fn refuse_other_types(values: &[Value<'_>], declared: &[Value<'_>]) -> Result<()> {
-    // One named struct has many spellings. It gets no cast, so MLIR still sees a mismatch.
+    // An opaque type has many spellings. It gets no cast, so MLIR still sees a mismatch.
     let is_llvm_type =
         |value: &Value<'_>| matches!(value.ty, Type::Llvm(_)) && value.spelling.is_llvm;
     let differs = |(value, declared): &(&Value<'_>, &Value<'_>)| {

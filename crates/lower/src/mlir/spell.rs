@@ -5,6 +5,7 @@
 
 use std::fmt::Write;
 
+use crate::spell::Escaped;
 use crate::{Attribute, AttributeValue, LlvmType};
 
 /// Appends each piece to a `&mut String`.
@@ -26,8 +27,6 @@ pub(super) struct Dictionary<I>(pub(super) &'static str, pub(super) I);
 
 /// A text after a space, or nothing at all if it is empty.
 pub(super) struct Spaced<'a>(pub(super) &'a str);
-
-struct Quoted<'a>(&'a str);
 
 impl Put for str {
     #[inline(always)]
@@ -73,22 +72,14 @@ impl Put for Name<'_> {
             [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] if self.0.bytes().all(continues) => {
                 self.0.put(out)
             }
-            _ => Quoted(self.0).put(out),
+            _ => Escaped(self.0).put(out),
         }
     }
 }
 
-impl Put for Quoted<'_> {
+impl Put for Escaped<'_> {
     fn put(&self, out: &mut String) {
-        out.push('"');
-        for byte in self.0.bytes() {
-            match byte {
-                b'"' | b'\\' => out.extend(['\\', byte.into()]),
-                b' '..=b'~' => out.push(byte.into()),
-                _ => out.push_str(&format!("\\{byte:02X}")),
-            }
-        }
-        out.push('"');
+        write!(out, "{self}").expect("a string takes any text");
     }
 }
 
@@ -117,7 +108,7 @@ impl Put for Attribute {
         match &self.value {
             AttributeValue::Unit => {}
             AttributeValue::Integer(integer) => put!(out, " = ", integer, " : i64"),
-            AttributeValue::String(text) => put!(out, " = ", Quoted(text)),
+            AttributeValue::String(text) => put!(out, " = ", Escaped(text)),
             AttributeValue::I32Array(items) => {
                 out.push_str(" = array<i32");
                 for (position, &item) in items.iter().enumerate() {

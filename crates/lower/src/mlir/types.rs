@@ -6,9 +6,9 @@ use spirv_target_syntax::internal::TokenKind;
 
 use super::MAX_RANK;
 use super::affine::Map;
-use super::cursor::{Cursor, Result};
-use crate::types::float_name;
-use crate::{Error, Extent, LlvmType, MemRef, MemorySpace, Strided, Type};
+use super::cursor::{Cursor, Result, name_of};
+use crate::llvm_type::float_name;
+use crate::{Error, Extent, LlvmType, MemRef, MemorySpace, MmaMatrix, MmaOperand, Strided, Type};
 
 /// What may follow a memref's element type.
 enum Suffix {
@@ -19,11 +19,6 @@ enum Suffix {
 impl Cursor<'_, '_, '_> {
     pub(super) fn ty(&mut self) -> Result<Type> {
         self.aliased(Self::written_type)
-    }
-
-    /// Whether the type that is next is described as a pointer without being LLVM's.
-    pub(super) fn is_pointer_like(&mut self) -> Result<bool> {
-        self.aliased(|ty| Ok(ty.is("(") || ty.token.text.starts_with("!ptr")))
     }
 
     fn written_type(&mut self) -> Result<Type> {
@@ -37,7 +32,7 @@ impl Cursor<'_, '_, '_> {
                 let part = self.scalar()?;
                 return self.expect(">").map(|()| Type::Complex(part));
             }
-            "(" => return self.function_type().map(|_| Type::pointer(0)),
+            "(" => return self.function_type().map(|_| converted_to(LlvmType::Pointer(0))),
             "!ptr.ptr" => return self.generic_pointer(),
             "tensor" => {
                 return Err(no_llvm_type(self).with_help("bufferize first, to make it a memref"));
@@ -56,6 +51,12 @@ impl Cursor<'_, '_, '_> {
                 ty => ty,
             }));
         }
+        let mut dialect_type = self.clone();
+        if let Some(opened) = dialect_type.open("!gpu")?.filter(|it| it.mnemonic == "mma_matrix") {
+            *self = dialect_type;
+            let matrix = self.mma_matrix()?;
+            return self.close(opened).map(|()| matrix.into());
+        }
         Err(match token.kind {
             TokenKind::BangName => no_llvm_type(self),
             _ => self.expected("a type"),
@@ -70,6 +71,25 @@ impl Cursor<'_, '_, '_> {
         }
     }
 
+    fn mma_matrix(&mut self) -> Result<MmaMatrix> {
+        self.expect("<")?;
+        let mut shape = [0; 2];
+        for size in &mut shape {
+            *size = self.dimension()?;
+            self.times()?;
+        }
+        let element = self.scalar()?;
+        self.expect(",")?;
+        let operand = match self.token.text {
+            "\"AOp\"" => MmaOperand::A,
+            "\"BOp\"" => MmaOperand::B,
+            "\"COp\"" => MmaOperand::C,
+            _ => return Err(self.expected("`\"AOp\"`, `\"BOp\"` or `\"COp\"`")),
+        };
+        self.bump()?;
+        self.expect(">").map(|()| MmaMatrix { shape, element, operand })
+    }
+
     fn generic_pointer(&mut self) -> Result<Type> {
         self.bump()?;
         self.expect("<")?;
@@ -80,7 +100,7 @@ impl Cursor<'_, '_, '_> {
             }
             _ => space.expect("#ptr.generic_space").map(|()| 0),
         })?;
-        self.expect(">").map(|()| Type::pointer(space))
+        self.expect(">").map(|()| converted_to(LlvmType::Pointer(space)))
     }
 
     fn memref(&mut self) -> Result<Type> {
@@ -157,6 +177,9 @@ impl Cursor<'_, '_, '_> {
                 number => MemorySpace::Number(number),
             });
         }
+        if self.eat("#ptr.generic_space")? {
+            return Ok(MemorySpace::Unspecified);
+        }
         let mut whole = self.clone();
         for dialect in ["#gpu", "#amdgpu", "#spirv"] {
             let Some(opened) = self.open(dialect)? else { continue };
@@ -204,11 +227,20 @@ impl Cursor<'_, '_, '_> {
         }
         let element = self.ty()?;
         self.expect(">")?;
-        match (as_llvm(&element), element, &shape[..]) {
-            (_, Type::Scalar(element), _) if !is_scalable => Ok(Type::Vector(shape, element)),
-            (Some(_), _, [_]) if is_scalable => Ok(self.opaque(start).into()),
-            (Some(element), _, &[length]) => Ok(LlvmType::Vector(length, element.into()).into()),
-            _ => Err(Error::unsupported(self.since(start), "this vector has no LLVM type here")),
+        match (element, &shape[..]) {
+            (Type::Scalar(element), _) if !is_scalable => Ok(Type::Vector(shape, element)),
+            (element, [_]) if is_scalable && is_llvm(&element) => Ok(self.opaque(start).into()),
+            (_, _) if is_scalable => {
+                let message = "no GPU has scalable vectors, so this one is not converted";
+                Err(Error::unsupported(self.since(start), message))
+            }
+            (element, &[length]) => Ok(LlvmType::Vector(length, member(element).into()).into()),
+            (element, _) => {
+                let (&lanes, outer) = shape.split_last().unwrap_or((&1, &[]));
+                let row = LlvmType::Vector(lanes, member(element).into());
+                let array = |rows: LlvmType, &size: &u32| LlvmType::Array(size.into(), rows.into());
+                Ok(converted_to(outer.iter().rfold(row, array)))
+            }
         }
     }
 
@@ -247,20 +279,29 @@ impl Cursor<'_, '_, '_> {
                 let element = self.llvm_member()?;
                 self.expect(">").map(|()| LlvmType::Array(length, element.into()))
             }
-            "struct" if self.second()? != TokenKind::String => {
-                self.expect("<")?;
-                let of =
-                    if self.eat("packed")? { LlvmType::PackedStruct } else { LlvmType::Struct };
-                let fields = self.list(["(", ")"], Self::llvm_member)?;
-                self.expect(">").map(|()| of(fields))
-            }
-            "struct" | "target" => self.skip_group().map(|()| self.opaque(start)),
+            "struct" => self.llvm_struct(start),
+            "target" => self.skip_group().map(|()| self.opaque(start)),
             "ppc_fp128" | "x86_amx" | "token" | "metadata" => Ok(self.opaque(start)),
             _ => {
                 let message = format!("{} is not the type of an LLVM value", Quoted(mnemonic));
                 Err(Error::syntax(self.since(start), message))
             }
         }
+    }
+
+    fn llvm_struct(&mut self, start: usize) -> Result<LlvmType> {
+        self.expect("<")?;
+        let name = if self.token.kind == TokenKind::String { Some(self.bump()?) } else { None };
+        if name.is_some() && (!self.eat(",")? || self.eat("opaque")?) {
+            return self.expect(">").map(|()| self.opaque(start));
+        }
+        let of = if self.eat("packed")? { LlvmType::PackedStruct } else { LlvmType::Struct };
+        let body = of(self.list(["(", ")"], Self::llvm_member)?);
+        self.expect(">")?;
+        Ok(match name {
+            Some(name) => LlvmType::NamedStruct(name_of(name)?.into(), body.into()),
+            None => body,
+        })
     }
 
     /// Reads a type inside an LLVM type, where `!llvm.` may be left out.
@@ -270,10 +311,7 @@ impl Cursor<'_, '_, '_> {
             self.bump()?;
             return self.nested(|member| member.llvm_body(first.text, first.start));
         }
-        let is_pointer_like = self.clone().is_pointer_like()?;
-        as_llvm(&self.ty()?).filter(|_| !is_pointer_like).ok_or_else(|| {
-            Error::unsupported(self.since(first.start), "an LLVM type may hold only LLVM types")
-        })
+        self.ty().map(member)
     }
 
     fn integer_in_angles(&mut self) -> Result<u32> {
@@ -287,8 +325,28 @@ impl Cursor<'_, '_, '_> {
     }
 }
 
-/// The type itself, if the LLVM dialect takes it with no conversion.
-pub(super) fn as_llvm(ty: &Type) -> Option<LlvmType> {
+/// Whether the LLVM dialect takes a type with no conversion.
+pub(super) fn is_llvm(ty: &Type) -> bool {
+    match ty {
+        Type::Llvm(ty) => ty.is_converted(),
+        _ => builtin_as_llvm(ty).is_some(),
+    }
+}
+
+/// Describes a type that [`Type`] has no form for by what it becomes.
+fn converted_to(ty: LlvmType) -> Type {
+    LlvmType::Unconverted(Box::new(ty.into())).into()
+}
+
+/// A type as a member of an LLVM type.
+fn member(ty: Type) -> LlvmType {
+    match ty {
+        Type::Llvm(ty) => ty,
+        _ => builtin_as_llvm(&ty).unwrap_or_else(|| LlvmType::Unconverted(ty.into())),
+    }
+}
+
+fn builtin_as_llvm(ty: &Type) -> Option<LlvmType> {
     let scalar = |scalar: ScalarType| match scalar.signedness() {
         Some(Signedness::Signless) => scalar.width().map(LlvmType::Integer),
         _ => float_name(scalar).map(|_| LlvmType::Float(scalar)),
@@ -298,7 +356,6 @@ pub(super) fn as_llvm(ty: &Type) -> Option<LlvmType> {
         Type::Vector(shape, element) if shape.len() == 1 => {
             Some(LlvmType::Vector(shape[0], scalar(*element)?.into()))
         }
-        Type::Llvm(ty) => Some(ty.clone()),
         _ => None,
     }
 }

@@ -304,8 +304,8 @@ impl<'a> Plan<'a> {
                 _ => None,
             };
         }
-        let parameter_attribute = match (&*attribute.name, &attribute.value) {
-            ("llvm.align", &AttributeValue::Integer(bytes)) => {
+        let parameter_attribute = match (&*attribute.name, attribute.value.integer()) {
+            ("llvm.align", Some(bytes)) => {
                 let bytes = Operand::LiteralBit32(bytes.try_into().ok()?);
                 return Some((Decoration::Alignment, Some(bytes)));
             }

@@ -39,6 +39,7 @@ impl Shape {
             }
             Type::Complex(part) => Ok(Self::Struct(vec![Self::of(&(*part).into(), options)?; 2])),
             Type::MemRef(_) | Type::UnrankedMemRef(..) => Err(lacking("a memref in memory")),
+            Type::MmaMatrix(_) => Err(lacking(ty)),
             Type::Llvm(ty) => Self::of_llvm(ty, options),
         }
     }
@@ -123,6 +124,8 @@ impl Shape {
                 let fields = fields.iter().map(|field| Self::of_llvm(field, options));
                 fields.collect::<Result<_, _>>().map(Self::Struct)
             }
+            LlvmType::NamedStruct(_, body) => Self::of_llvm(body, options),
+            LlvmType::Unconverted(ty) => Self::of(ty, options),
             LlvmType::Pointer(_) => Err(lacking("an untyped pointer")),
             LlvmType::Opaque(_) => Err(Fault::OpaqueType),
             LlvmType::PackedStruct(_) => Err(lacking("a packed struct")),

@@ -23,12 +23,15 @@ fn element(rng: &mut Rng, backend: Backend) -> Type {
             let pair = vec![LlvmType::Integer(8), LlvmType::Float(S::F64)];
             let (grid, packed) =
                 (Type::Vector(vec![2, 3], scalar), LlvmType::PackedStruct(pair.clone()));
+            let counted =
+                vec![LlvmType::Integer(8), LlvmType::Unconverted(Box::new(scalar.into()))];
             let others = [
                 wide.into(),
                 Type::Complex(S::F32),
                 grid,
                 LlvmType::Struct(pair).into(),
                 packed.into(),
+                LlvmType::NamedStruct("n".into(), LlvmType::Struct(counted).into()).into(),
             ];
             rng.choice(others).unwrap()
         }

@@ -109,6 +109,30 @@ fn an_entry_point_abi_reaches_the_ir() {
     assert_eq!(warnings[0].part(), Part::EntryPointAbi);
 }
 
+/// The keys are those that mlir-translate 22 writes.
+#[test]
+fn a_back_ends_hints_become_llvms() {
+    let verbatim = |text: &str| AttributeValue::Verbatim(text.into());
+    for (name, value, expected) in [
+        ("rocdl.waves_per_eu", verbatim("2 : i32"), r#""amdgpu-waves-per-eu"="2""#),
+        ("rocdl.unsafe_fp_atomics", verbatim("true"), r#""amdgpu-unsafe-fp-atomics"="true""#),
+        (
+            "rocdl.uniform_work_group_size",
+            verbatim("false"),
+            r#""uniform-work-group-size"="false""#,
+        ),
+        ("rocdl.max_flat_work_group_size", AttributeValue::Integer(512), r#"size"="1,512""#),
+        ("nvvm.cluster_max_blocks", AttributeValue::Integer(4), r#""nvvm.maxclusterrank"="4""#),
+        ("nvvm.maxnreg", verbatim("64 : i32"), r#""nvvm.maxnreg"="64""#),
+    ] {
+        let is_rocdl = name.starts_with("rocdl.");
+        let options = if is_rocdl { Options::rocdl() } else { Options::nvvm() };
+        let text = ir(&Function::kernel("k").with_attribute(Attribute::new(name, value)), &options);
+        assert!(text.contains(expected) && !text.contains("rocdl."), "{text}");
+        assert_eq!(text.matches("uniform-work").count(), usize::from(is_rocdl), "{text}");
+    }
+}
+
 #[test]
 fn the_body_is_given_parameters_or_constants() {
     let memref = MemRef::new([4, 6], S::F16).strided([Some(8), Some(1)], Some(2));

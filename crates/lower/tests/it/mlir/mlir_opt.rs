@@ -70,6 +70,23 @@ fn generic_form_and_debug_locations_match() {
 }
 
 #[test]
+#[ignore = "needs mlir-opt-22, python3 and ../shared"]
+fn kernels_that_mlir_outlines_match() {
+    let passes = "--pass-pipeline=builtin.module(builtin.module(\
+        func.func(convert-linalg-to-parallel-loops,gpu-map-parallel-loops),\
+        convert-parallel-loops-to-gpu,lower-affine,gpu-kernel-outlining,nvvm-attach-target))";
+    let forms = ["--mlir-print-op-generic=0", "--mlir-print-op-generic"];
+    let cases = forms.into_iter().flat_map(|form| defaults().map(|setting| (form, setting)));
+    on_two_threads(cases, |(form, setting)| {
+        let flags = [passes, form, "--mlir-print-debuginfo"];
+        let text =
+            stdout_of(Command::new("mlir-opt-22").args(flags), include_str!("kernels/host.mlir"));
+        assert_eq!(mlir::read(&Context::new(), &text).unwrap().functions().len(), 3);
+        compare(form, &text, setting);
+    });
+}
+
+#[test]
 #[ignore = "needs mlir-opt-22 and ../shared"]
 fn what_mlir_refuses_as_bare_pointers_is_refused() {
     let mut options = Options::nvvm();
@@ -152,8 +169,12 @@ fn defaults() -> [Setting; 3] {
 }
 
 fn mlir_accepts(name: &str, setting: Setting) -> bool {
-    // That pass does not know `!ptr.ptr`.
-    let is_unknown = name == "types" && setting.backend == Backend::LlvmSpv;
+    let is_unknown = match name {
+        // That pass does not know `!ptr.ptr`.
+        "types" => setting.backend == Backend::LlvmSpv,
+        "matrices" => setting.backend != Backend::Nvvm,
+        _ => false,
+    };
     !(is_unknown || setting.bare_pointers && NOT_STATIC.contains(&name))
 }
 

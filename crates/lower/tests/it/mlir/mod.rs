@@ -9,7 +9,7 @@ use spirv_target_lower::mlir::{self, Request};
 use spirv_target_lower::{Error, Options};
 
 /// Kernels that are written to be awkward.
-const AWKWARD: [(&str, &str); 7] = [
+const AWKWARD: [(&str, &str); 9] = [
     ("attributes", include_str!("kernels/attributes.mlir")),
     ("dynamic", include_str!("kernels/dynamic.mlir")),
     ("layouts", include_str!("kernels/layouts.mlir")),
@@ -17,6 +17,8 @@ const AWKWARD: [(&str, &str); 7] = [
     ("names", include_str!("kernels/names.mlir")),
     ("returns", include_str!("kernels/returns.mlir")),
     ("types", include_str!("kernels/types.mlir")),
+    ("aggregates", include_str!("kernels/aggregates.mlir")),
+    ("matrices", include_str!("kernels/matrices.mlir")),
 ];
 
 fn in_module(functions: &str) -> String {

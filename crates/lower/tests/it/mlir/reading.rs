@@ -172,6 +172,13 @@ fn errors_name_their_cause_and_place() {
     for (function, place, message) in [
         (argument("tensor<4xf32>"), "tensor", "has no LLVM type"),
         (argument("!gpu.async.token"), "!gpu.async.token", "has no LLVM type"),
+        (argument("vector<[4]xindex>"), "vector<[4]xindex>", "no GPU has scalable"),
+        (argument("!gpu.mma_matrix<8x8xf16, \"D\">"), "\"D\"", "AOp"),
+        (
+            argument("!gpu.mma_matrix<8x8xf16, \"AOp\">"),
+            "%a: !gpu.mma_matrix<8x8xf16, \"AOp\">",
+            "only nvvm",
+        ),
         (argument("tf32"), "%a: tf32", "has no LLVM type"),
         (argument("f33"), "f33", "expected a type"),
         (argument("!t"), "!t", "is not defined"),

@@ -2,6 +2,7 @@
 
 use spirv_target_amdgpu::Subtarget;
 use spirv_target_attr::Context;
+use spirv_target_lower::manifest::Place;
 use spirv_target_lower::mlir::{self, Request};
 use spirv_target_lower::{Error, Options};
 
@@ -49,7 +50,7 @@ gpu.module @m {
 fn added_names_avoid_those_of_the_file() {
     let text = lower(AWKWARD[4].1, Options::rocdl());
     assert!(text.contains("@clash(%m.base$2: !llvm.ptr, %m.data$2: !llvm.ptr,"), "{text}");
-    assert!(text.contains(r#"@"__wg_with \"quotes\", a \\ and \E2\82\AC_0"()"#), "{text}");
+    assert!(text.contains(r#"@"__wg_with \22quotes\22, a \5C and \E2\82\AC_0"()"#), "{text}");
 }
 
 #[test]
@@ -65,6 +66,58 @@ fn the_data_layout_sets_the_index_width_unless_it_is_fixed() {
     assert_eq!(widths(Request::new(Options::nvvm())), [32, 32, 64]);
     assert_eq!(widths(Request::new(Options::nvvm()).with_index_width(64)), [64; 3]);
     assert_eq!(widths(Request::new(Options::llvm_spv())), [32; 3]);
+}
+
+/// The types are those that `mlir-opt-22 --convert-gpu-to-nvvm` gives.
+#[test]
+fn members_and_matrices_are_converted() {
+    for (ty, expected) in [
+        ("!llvm.array<2 x struct<(index, si8)>>", "!llvm.array<2 x struct<(i64, i8)>>"),
+        ("!llvm.struct<\"n\", (index, f32)>", "!llvm.struct<\"_Converted.n\", (i64, f32)>"),
+        ("vector<2x2x!llvm.ptr>", "!llvm.array<2 x vector<2x!llvm.ptr>>"),
+        ("vector<2x!ptr.ptr<#ptr.generic_space>>", "vector<2x!llvm.ptr>"),
+        ("!gpu.mma_matrix<16x8xf32, \"AOp\">", "!llvm.struct<(i32, i32, i32, i32)>"),
+        ("!gpu.mma_matrix<16x8xsi8, \"BOp\">", "!llvm.struct<(i32)>"),
+        ("!gpu.mma_matrix<8x4xf64, \"AOp\">", "f64"),
+    ] {
+        let text = in_module(&format!("gpu.func @f(%a: {ty}) {{ gpu.return }}"));
+        let lowered = lower(&text, Options::nvvm());
+        assert!(lowered.contains(&format!("%a.raw : {expected} to {ty}")), "{lowered}");
+    }
+    let empty = in_module("gpu.func @f(%a: !gpu.mma_matrix<4x4xsi8, \"AOp\">) { gpu.return }");
+    let errors = try_lower(&empty, &Request::new(Options::nvvm())).unwrap_err();
+    assert!(errors[0].message().ends_with("nvvm has no fragment for"), "{errors:?}");
+}
+
+#[test]
+fn a_named_struct_has_a_place_in_the_manifest() {
+    let text = in_module(r#"gpu.func @k(%p: !llvm.struct<"P", (i8, f64)>) kernel { gpu.return }"#);
+    let cx = Context::new();
+    let file = mlir::read(&cx, &text).unwrap();
+    let (manifest, _) = file.manifest(&Request::new(Options::nvvm())).unwrap();
+    let argument = &manifest.kernels[0].arguments[0];
+    assert_eq!(argument.ty, "{ i8, double }");
+    assert!(matches!(argument.place, Place::Bytes { size: 16, alignment: 8, .. }));
+}
+
+/// The figures are llc 22's for gfx900, after mlir-translate 22.
+#[test]
+fn the_occupancy_bound_is_for_the_flat_size_that_mlir_compiles_for() {
+    for (attributes, expected) in [
+        ("", 10),
+        ("rocdl.max_flat_work_group_size = 512 : index", 10),
+        ("rocdl.max_flat_work_group_size = 1024 : index", 8),
+        ("rocdl.flat_work_group_size = \"1,4096\"", 8),
+    ] {
+        let text = in_module(&format!(
+            "gpu.func @k() workgroup(%w: memref<1536xf32, 3>) kernel attributes {{{attributes}}} {{
+               gpu.return }}"
+        ));
+        let (cx, gfx900) = (Context::new(), "gfx900".parse::<Subtarget>().unwrap());
+        let request = Request::new(Options::rocdl()).with_target(gfx900);
+        let (manifest, _) = mlir::read(&cx, &text).unwrap().manifest(&request).unwrap();
+        assert_eq!(manifest.kernels[0].amdgpu.as_ref().unwrap().occupancy_bound, expected);
+    }
 }
 
 #[test]

@@ -16,6 +16,11 @@ gpu.module @types {
     gpu.return %f, %p, %s, %z, %n
         : !callback, !ptr.ptr<#ptr.generic_space>, vector<2x3xsi8>, complex<f16>, f4E2M1FN
   }
+  gpu.func @pointers(%v: vector<2x!ptr.ptr<#ptr.generic_space>>, %s: !llvm.struct<(!callback)>,
+                     %m: memref<4xf32, #ptr.generic_space>)
+      -> (vector<2x!ptr.ptr<#ptr.generic_space>>, !llvm.struct<(!callback)>) {
+    gpu.return %v, %s : vector<2x!ptr.ptr<#ptr.generic_space>>, !llvm.struct<(!callback)>
+  }
   gpu.func @elements(%m: memref<2xmemref<3xf32, 1>>, %c: memref<2xcomplex<f32>>)
       workgroup(%w: memref<2xvector<2x4xf16>, 3>, %x: memref<3xindex, 3>) kernel {
     gpu.return
