@@ -89,7 +89,10 @@ impl Attribute {
                 Finding::new(kind, format!("argument {position} of `{name}` {what}")).at(position)
             };
             values[position] = match argument {
-                Value::NotInteger => return Err(fault(NotConstant, "must be an integer constant")),
+                Value::NotInteger => {
+                    return Err(fault(NotConstant, "must be an integer constant")
+                        .help("write the value in place of a macro or a named constant"));
+                }
                 Value::Int(value) if is_count && value < 0 => {
                     return Err(fault(InvalidValue, &format!("must be at least 1, not {value}")));
                 }

@@ -34,7 +34,8 @@ impl Reader<'_, '_> {
         let value = self.binary(0, depth)?;
         match self.tokens.peek() {
             "," | ")" | "" => Ok(value),
-            _ => Err(self.unsupported()),
+            other if other.starts_with(|c| "<>=!&|?([".contains(c)) => Err(self.unsupported()),
+            _ => Err(self.tokens.expected("an operator, `,` or `)`")),
         }
     }
 

@@ -145,6 +145,7 @@ fn a_stated_figure_that_the_rules_do_not_give_is_kept_with_a_warning() {
 fn bad_input_is_named() {
     for (line, message) in [
         ("info gfx940", "did you mean `gfx942`?"),
+        ("info carrizo:xnak+", "did you mean `xnack+`?"),
         ("info fijii", "did you mean `fiji`?"),
         ("info gfx942 --features +cumod", "did you mean `cumode`?"),
         ("info gfx900 --features +wavefrontsize32", "only wave64"),

@@ -164,6 +164,9 @@ fn findings_and_faults_have_their_places_in_the_text() {
             "{text}"
         );
     }
+    let kind = |text| AttributeList::parse(text, Language::Hip).unwrap_err().kind();
+    assert_eq!(kind("amdgpu_waves_per_eu(2 4)"), NotationErrorKind::Syntax);
+    assert_eq!(kind("amdgpu_waves_per_eu(1 ? 2 : 4)"), NotationErrorKind::Unsupported);
     let deep = format!("amdgpu_num_vgpr({}", "(-".repeat(10_000));
     let error = AttributeList::parse(&deep, Language::Hip).unwrap_err();
     assert_eq!(error.kind(), NotationErrorKind::Limit);

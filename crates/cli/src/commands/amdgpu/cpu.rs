@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 use spirv_target::amdgpu::sema::Caller;
-use spirv_target::amdgpu::{Subtarget, TargetError};
+use spirv_target::amdgpu::{Processor, Subtarget, TargetError};
 use spirv_target::resolve::{Target, amd};
 use spirv_target::{Context, Vendor};
 
@@ -69,6 +69,7 @@ fn find(argument: &OsStr) -> Result<Subtarget, Diagnostic> {
         return Ok(processor.into());
     }
     let means_processor = ["gfx", "amdgcn", "r600"].iter().any(|start| text.starts_with(start))
+        || text.split_once(':').is_some_and(|(name, _)| Processor::from_name(name).is_some())
         || error.help().is_some() && !Path::new(argument).exists();
     match target::read(&Context::new(), argument) {
         Ok(target) => target.target_id().map(Subtarget::new).ok_or_else(|| no_processor(&target)),
