@@ -11,15 +11,6 @@ pub(crate) fn write(out: &mut impl Write, value: &Value) -> io::Result<()> {
     write_text(out, &serde_json::to_string_pretty(value)?)
 }
 
-/// Writes what [`write()`] would for an array, but holds only one item at a time.
-pub(crate) fn write_list(
-    out: &mut impl Write,
-    items: impl Iterator<Item = Value>,
-) -> io::Result<()> {
-    write_items(out, items, "\n")?;
-    writeln!(out)
-}
-
 /// Writes what [`write()`] would for an object of a summary and an array, one item at a time.
 pub(crate) fn write_with_list(
     out: &mut impl Write,

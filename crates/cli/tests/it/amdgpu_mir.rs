@@ -63,13 +63,13 @@ fn json_has_each_function_and_every_key() {
         "argumentInfo": { "workItemIDX": { "reg": "$vgpr0", "mask": 1023 } },
     });
     assert_eq!(
-        values(&["amdgpu", "mir", "-", "--json", "--simplify"]),
+        values(&["amdgpu", "mir", "-", "--json", "--simplify"])["functions"],
         json!([
             { "name": "f", "machineFunctionInfo": info },
             { "name": "g", "machineFunctionInfo": null },
         ])
     );
-    let full = &values(&["amdgpu", "mir", "-", "--json"])[0]["machineFunctionInfo"];
+    let full = &values(&["amdgpu", "mir", "-", "--json"])["functions"][0]["machineFunctionInfo"];
     assert_eq!((full.as_object().unwrap().len(), &full["mode"]["ieee"]), (37, &json!(true)));
 }
 
@@ -102,4 +102,7 @@ fn warnings_and_notes_leave_the_status_at_zero() {
 
     let dead_objects = "stack: [ { id: 4 } ]\nmachineFunctionInfo: { scavengeFI: '%stack.4' }\n";
     Folder::new().pipe(&args, dead_objects).assert_says(0, "llc 22 will refuse `%stack.4`");
+    let run = Folder::new().pipe(&["amdgpu", "mir", "-", "--json"], dead_objects);
+    let value: Value = serde_json::from_str(&run.stdout).unwrap();
+    assert!(value["warnings"][0].as_str().unwrap().starts_with("llc 22 will refuse"));
 }

@@ -52,7 +52,9 @@ fn reprint(args: &Args, out: &mut Output) -> Result<io::Result<Status>, Diagnost
 
     let style = if args.simplify { Style::Simplified } else { Style::Full };
     let written = if args.json {
-        json::write_list(out, file.functions().iter().map(|each| describe(each, style)))
+        let warnings = file.warnings().iter().map(|warning| warning.message()).collect();
+        let functions = file.functions().iter().map(|each| describe(each, style));
+        json::write_with_list(out, ("warnings", warnings), ("functions", functions))
     } else {
         source.print_like(file.reprint_in_pieces(style), out)
     };
