@@ -1,8 +1,9 @@
 //! How much of the catalogue meets some needs.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
+use hashbrown::HashSet;
 use spirv_target_attr::Support;
 use spirv_target_attr::verdict::{Need, Verdict};
 use spirv_target_resolve::catalogue;

@@ -1,8 +1,9 @@
 //! What an application must ask of Vulkan before it can use what a device has.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::fmt;
 
+use hashbrown::HashSet;
 use spirv_target_attr::Version;
 use spirv_target_attr::verdict::{Need, Offers, Requirement};
 use spirv_target_resolve::vulkan::{

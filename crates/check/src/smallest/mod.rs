@@ -2,9 +2,10 @@
 
 mod shapes;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::slice;
 
+use hashbrown::{HashMap, HashSet};
 use spirv_target_attr::verdict::{Limit, MatrixPattern, Need, Offers, Requirement, Verdict};
 use spirv_target_attr::{
     Capability, Context, Extension, ResourceLimits, ResourceLimitsKey, TargetEnvKey, TypedInt, Vce,

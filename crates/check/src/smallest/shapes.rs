@@ -1,7 +1,6 @@
 //! The fewest matrix shapes that meet some needs.
 
-use std::collections::HashMap;
-
+use hashbrown::HashMap;
 use spirv_target_attr::verdict::{MatrixPattern, Need, Requirement};
 use spirv_target_attr::{CoopMatrixPropsKhrKey, ScalarType, Scope};
 use spirv_target_resolve::vulkan::Fact;

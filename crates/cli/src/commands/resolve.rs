@@ -69,7 +69,7 @@ impl Printing {
                 writeln!(out, "{env}")?;
             }
             Format::RustGpu => {
-                notes.retain(|note| matches!(note, Note::Fallback | Note::UnknownCapabilities(_)));
+                notes.retain(bears_on_names);
                 self.print_for_rust_gpu(target, out)?;
             }
         }
@@ -109,4 +109,17 @@ impl Printing {
         }
         Ok(())
     }
+}
+
+/// Whether a note holds for a bare list of names, which has no limits and is not for MLIR.
+fn bears_on_names(note: &Note) -> bool {
+    !matches!(
+        note,
+        Note::Floors { .. }
+            | Note::Lowered { .. }
+            | Note::NoSubgroupRange
+            | Note::UnknownMatrixShapes
+            | Note::NotInMlir { .. }
+            | Note::Implied(_)
+    )
 }

@@ -92,8 +92,10 @@ pub(crate) fn rows<const N: usize>(
         }
         for &each in Extension::all() {
             let offers = target.members().iter().map(|it| it.offer(&Requirement::Extension(each)));
-            let has = Support::all(offers.flatten().map(|offer| offer.support));
-            add(Section::Extension, each.name(), word(has));
+            let is_lacked = offers.flatten().any(|offer| offer.support == Support::No);
+            let is_listed = abilities.extensions.contains(each);
+            let has = (is_listed || is_lacked).then_some(is_listed);
+            add(Section::Extension, each.name(), word(has.into()));
         }
         let may_have_shapes =
             (abilities.capabilities | unknown).contains(Capability::CooperativeMatrixKHR);
