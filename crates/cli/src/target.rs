@@ -3,7 +3,9 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use spirv_target::resolve::{Device, LookupError, Resolver, Target, catalogue, live, report};
+use spirv_target::resolve::{
+    Device, LookupError, LookupErrorKind, Resolver, Target, catalogue, live, report,
+};
 use spirv_target::syntax::Parser;
 use spirv_target::{Context, TargetEnv};
 
@@ -81,6 +83,9 @@ fn looks_like_a_path(name: &str) -> bool {
 }
 
 fn lookup_failed(query: &str, error: &LookupError) -> Diagnostic {
+    if error.kind() == LookupErrorKind::BadTargetId {
+        return Diagnostic::error(error.to_string());
+    }
     Diagnostic::error(error.to_string()).help(match error.candidates() {
         [] if catalogue::search(query).next().is_some() => {
             "`spirv-target devices` with the same words lists the devices that match".to_owned()

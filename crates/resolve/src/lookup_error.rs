@@ -21,6 +21,8 @@ pub enum LookupErrorKind {
     Ambiguous,
     /// The device is known, but not on this driver.
     NoSuchDriver,
+    /// The AMD processor is known, but the settings after its name are not valid for it.
+    BadTargetId,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,7 +48,7 @@ impl LookupError {
     }
 
     pub(crate) fn bad_target_id(error: &TargetError) -> Self {
-        Self::new(LookupErrorKind::Unknown, error.to_string(), Vec::new())
+        Self::new(LookupErrorKind::BadTargetId, error.to_string(), Vec::new())
     }
 
     pub(crate) fn ambiguous(query: &str, candidates: Vec<String>) -> Self {

@@ -27,7 +27,7 @@ Each name is a TARGET, alone or as NAME@DRIVER. A driver in parentheses is layer
 another API, and counts only when you name it or the device has no other.
 The exit status is 1 if nothing matches.")]
 pub(crate) struct Args {
-    /// Part of a name or of VENDOR:DEVICE, or a vendor or an architecture; `@DRIVER` may follow
+    /// Part of a name or of VENDOR:DEVICE, or a vendor, architecture or AMD processor; `@DRIVER` may follow
     query: Option<String>,
 
     /// Print JSON, with every ID and each driver's report

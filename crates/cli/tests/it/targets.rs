@@ -135,6 +135,7 @@ fn mlir_converts_a_kernel_for_a_resolved_device() {
 #[test]
 fn notes_say_what_holds_a_name_back_and_how_far_to_trust_it() {
     let folder = Folder::new();
+    folder.run(&["resolve", "rtx2060", "--format", "rust-gpu"]).assert_says(0, "held back by nvk");
     folder
         .run(&["resolve", "rtx2060"])
         .assert_says(0, "`@nvidia` alone adds CooperativeMatrixKHR, Float16, ");

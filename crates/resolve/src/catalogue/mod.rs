@@ -46,8 +46,8 @@ pub fn models() -> impl ExactSizeIterator<Item = Model> + Clone {
     MODELS.iter().map(Model)
 }
 
-/// The models with `query` in a name or an ID, or as their vendor or architecture, in any case and
-/// spacing. A final `@DRIVER` keeps those that have a report from that driver.
+/// The models with `query` in a name or an ID, or as their vendor, architecture or processor, in
+/// any case and spacing. A final `@DRIVER` keeps those that have a report from that driver.
 pub fn search(query: &str) -> impl Iterator<Item = Model> + use<> {
     let (query, driver) = matching::split_driver(query);
     let driver = driver.map(Driver::from_name);
@@ -66,8 +66,9 @@ pub fn search(query: &str) -> impl Iterator<Item = Model> + use<> {
         (Some([vendor, device]), _) if model.ids().any(|id| id == (vendor, device)) => true,
         (_, Some(part)) => model.ids().any(|(v, d)| matching::id_text([v, d]).contains(part)),
         _ => {
+            let processor = model.processor().map(Processor::name);
             let mut labels =
-                [Some(model.vendor_name()), model.architecture()].into_iter().flatten();
+                [Some(model.vendor_name()), model.architecture(), processor].into_iter().flatten();
             is_named
                 || compact(model.name()).collect::<String>().contains(&letters)
                 || labels.any(|label| compact(label).eq(letters.chars()))

@@ -182,3 +182,10 @@ fn a_mask_that_no_device_can_have_is_unknown_and_not_false() {
     let unknown = resolver.find("adreno750").unwrap().unknown_capabilities();
     assert!(unknown.contains(Capability::GroupNonUniformArithmetic));
 }
+
+#[test]
+fn a_processor_finds_its_models() {
+    let found = Vec::from_iter(catalogue::search("GFX1100"));
+    assert!(found.contains(&catalogue::search("7900 xtx").next().unwrap()), "{found:?}");
+    assert!(found.iter().all(|model| model.processor().is_some_and(|it| it.name() == "gfx1100")));
+}

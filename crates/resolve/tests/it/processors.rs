@@ -82,6 +82,7 @@ fn target_ids_keep_their_settings_or_say_what_is_wrong() {
     let error = |query| resolver.find(query).unwrap_err();
     assert!(error("gfx1100:xnack-").to_string().contains("no `xnack` setting"));
     assert!(error("gfx940").candidates().contains(&"gfx942".to_owned()));
+    assert_eq!(error("gfx1100:xnack-").kind(), LookupErrorKind::BadTargetId);
     assert_eq!(error("gfx942@radv").kind(), LookupErrorKind::NoSuchDriver);
 }
 
