@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use spirv_target_attr::internal::Quoted;
-use spirv_target_attr::{Capability, Mode, Named, Version};
+use spirv_target_attr::{Capability, ClientApi, Extension, Mode, Named, Vendor, Version};
 
 use crate::error::{Error, ErrorKind};
 
@@ -29,11 +29,20 @@ pub(crate) fn refused_name<T: Named>(word: &str, span: Range<usize>, mode: Mode)
         _ => true,
     };
     let error = unknown(T::WHAT, word, span, &T::spellings().filter(usable).collect::<Vec<_>>());
-    match old_version(word).filter(|_| T::WHAT == Version::WHAT) {
-        Some(version) => {
+    match (T::WHAT, old_version(word)) {
+        (Version::WHAT, Some(version)) => {
             error.with_kind(ErrorKind::Outdated).with_help(format!("it is now spelled `{version}`"))
         }
-        None => error,
+        (Capability::WHAT, _) if Extension::from_name(word).is_some() => {
+            error.with_help("it is an extension, and those go in the second list")
+        }
+        (Extension::WHAT, _) if Capability::from_name(word).is_some() => {
+            error.with_help("it is a capability, and those go in the first list")
+        }
+        (Vendor::WHAT, _) if ClientApi::from_name(word).is_some() => {
+            error.with_help(format!("it is a client API, which is written `api={word}`"))
+        }
+        _ => error,
     }
 }
 

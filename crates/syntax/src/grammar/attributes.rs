@@ -39,15 +39,16 @@ macro_rules! all_fields {
 
 impl<'cx> Reader<'_, 'cx> {
     pub(super) fn target_env(&mut self) -> Result<Attribute<'cx>, Error> {
+        const LIMITS: &str = "`#spirv.resource_limits<>`";
         let triple = self.nested(Vce::MNEMONIC).map_err(|error| self.explain_triple(error))?;
-        self.expect(b',')?;
+        self.comma_before(LIMITS)?;
 
         let mut word = self.lexer.word();
         let mut client_api = ClientApi::Unknown;
         if word == Some("api") {
             self.expect(b'=')?;
             client_api = self.name()?;
-            self.expect(b',')?;
+            self.comma_before(LIMITS)?;
             word = self.lexer.word();
         }
 
@@ -61,7 +62,7 @@ impl<'cx> Reader<'_, 'cx> {
                     device_id = self.u32()?.into();
                 }
             }
-            self.expect(b',')?;
+            self.comma_before(LIMITS)?;
         }
 
         let limits =
@@ -74,9 +75,9 @@ impl<'cx> Reader<'_, 'cx> {
     pub(super) fn vce(&mut self) -> Result<Attribute<'cx>, Error> {
         let (mut capabilities, mut extensions) = (List::<_, 256>::new(), List::<_, 128>::new());
         let version = self.name()?;
-        self.expect(b',')?;
+        self.comma_before("the list of capabilities")?;
         self.list(&mut capabilities, Self::name)?;
-        self.expect(b',')?;
+        self.comma_before("the list of extensions")?;
         self.list(&mut extensions, Self::name)?;
         self.expect(b'>')?;
         Ok(self.parser.cx.vce(version, &capabilities, &extensions).into())

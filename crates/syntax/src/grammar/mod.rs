@@ -47,6 +47,21 @@ impl<'a, 'cx> Reader<'a, 'cx> {
         self.lexer.expected(&format!("`{}`", char::from(punctuation)))
     }
 
+    /// Reads the comma before a part that people take to be optional.
+    #[inline(always)]
+    fn comma_before(&mut self, part: &str) -> Result<(), Error> {
+        if self.lexer.eat(b',') { Ok(()) } else { Err(self.missing_part(part)) }
+    }
+
+    #[cold]
+    fn missing_part(&self, part: &str) -> Error {
+        let error = self.missing(b',');
+        match &self.lexer.text()[error.span()] {
+            ">" => error.with_help(format!("{part} must be written, even if empty")),
+            _ => error,
+        }
+    }
+
     /// Reads a bare word that names a `T`.
     #[inline]
     fn name<T: Named>(&mut self) -> Result<T, Error> {
@@ -118,6 +133,10 @@ impl<'a, 'cx> Reader<'a, 'cx> {
 
     #[cold]
     fn missing_comma_or(&self, closer: u8) -> Error {
-        self.lexer.expected(&format!("`,` or `{}`", char::from(closer)))
+        let error = self.lexer.expected(&format!("`,` or `{}`", char::from(closer)));
+        match &self.lexer.text()[error.span()] {
+            ":" => error.with_help("MLIR takes no `: type` here"),
+            _ => error,
+        }
     }
 }

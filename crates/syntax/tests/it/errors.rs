@@ -29,6 +29,29 @@ fn misspelled_names_get_the_nearest() {
 }
 
 #[test]
+fn a_name_in_the_wrong_place_gets_the_right_one() {
+    for (text, culprit, help) in [
+        ("#spirv.vce<v1.0, [SPV_KHR_multiview], []>", "SPV_KHR_multiview", "second list"),
+        ("#spirv.vce<v1.0, [], [Shader]>", "Shader", "first list"),
+        (&env("Vulkan, "), "Vulkan", "`api=Vulkan`"),
+    ] {
+        assert_explains(text, ErrorKind::UnknownName, culprit, help);
+    }
+}
+
+#[test]
+fn a_missing_or_needless_part_is_named() {
+    for (text, culprit, help) in [
+        ("#spirv.vce<v1.0, [Shader]>", ">", "the list of extensions"),
+        (&format!("#spirv.target_env<{VCE}>"), ">", "`#spirv.resource_limits<>`"),
+        (&format!("#spirv.target_env<{VCE}, AMD:CPU>"), ">", "`#spirv.resource_limits<>`"),
+        (&limits("subgroup_size = 64 : i32"), ":", "no `: type`"),
+    ] {
+        assert_explains(text, ErrorKind::Syntax, culprit, help);
+    }
+}
+
+#[test]
 fn old_spellings_get_the_new() {
     for (text, culprit, help) in [
         ("#spv.vce<v1.0, [], []>", "#spv.vce", "`#spirv.vce`"),
