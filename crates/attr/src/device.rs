@@ -16,6 +16,8 @@ mlir_names! {
 
 mlir_names! {
     /// The maker of the device.
+    // With this, the small fields of a `TargetEnvKey` fill a word.
+    #[repr(u16)]
     Vendor, "vendor" {
         Amd = "AMD",
         Apple = "Apple",

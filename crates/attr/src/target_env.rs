@@ -15,15 +15,17 @@ handle! {
 
 /// All that identifies a [`TargetEnv`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+// In this order, packing the small fields is two loads.
+#[repr(C)]
 pub struct TargetEnvKey<'cx> {
     /// The version, capabilities and extensions.
     pub triple: Vce<'cx>,
-    /// The API that runs the module.
-    pub client_api: ClientApi,
     /// The maker of the device.
     pub vendor: Vendor,
     /// The sort of device.
     pub device_type: DeviceType,
+    /// The API that runs the module.
+    pub client_api: ClientApi,
     /// The vendor's number for the device.
     pub device_id: DeviceId,
     /// The device's limits.
@@ -38,9 +40,9 @@ pub(crate) struct PackedEnv<'cx> {
     device: u64,
 }
 
-const CLIENT_API_SHIFT: u32 = 32;
-const VENDOR_SHIFT: u32 = 40;
+const VENDOR_SHIFT: u32 = 32;
 const DEVICE_TYPE_SHIFT: u32 = 48;
+const CLIENT_API_SHIFT: u32 = 56;
 
 impl<'cx> TargetEnvKey<'cx> {
     /// The key of a target whose API, vendor and device are unknown.
@@ -60,14 +62,14 @@ impl Context {
     /// Interns a target environment.
     #[inline(always)]
     pub fn target_env(&self, key: TargetEnvKey<'_>) -> TargetEnv<'_> {
-        let device = u64::from(key.device_id.0)
-            | (key.client_api as u64) << CLIENT_API_SHIFT
-            | (key.vendor as u64) << VENDOR_SHIFT
-            | (key.device_type as u64) << DEVICE_TYPE_SHIFT;
+        let sort = key.vendor as u32
+            | (key.device_type as u32) << (DEVICE_TYPE_SHIFT - VENDOR_SHIFT)
+            | (key.client_api as u32) << (CLIENT_API_SHIFT - VENDOR_SHIFT);
+        let device = u64::from(key.device_id.0) | u64::from(sort) << VENDOR_SHIFT;
         let packed = PackedEnv { triple: key.triple, limits: key.limits, device };
-        match self.target_envs.try_intern(&packed) {
-            Ok(env) => TargetEnv(env),
-            Err(_) => self.copy_target_env(&packed),
+        match self.target_envs.peek(&packed) {
+            Some(env) => TargetEnv(env),
+            None => self.intern_target_env(key.triple, key.limits, device),
         }
     }
 
@@ -77,9 +79,19 @@ impl Context {
         self.target_env(TargetEnvKey::new(triple, self.resource_limits(ResourceLimitsKey::DEFAULT)))
     }
 
+    /// Takes the key word by word, so that a hit never has to put it in memory.
     #[cold]
-    fn copy_target_env(&self, foreign: &PackedEnv<'_>) -> TargetEnv<'_> {
-        let PackedEnv { triple, limits, device } = *foreign;
+    #[inline(never)]
+    fn intern_target_env(
+        &self,
+        triple: Vce<'_>,
+        limits: ResourceLimits<'_>,
+        device: u64,
+    ) -> TargetEnv<'_> {
+        if let Ok(env) = self.target_envs.try_intern(&PackedEnv { triple, limits, device }) {
+            return TargetEnv(env);
+        }
+        // A part is from another context.
         let triple = self.vce(triple.version(), triple.capabilities(), triple.extensions());
         let limits = self.resource_limits(limits.key());
         TargetEnv(self.target_envs.intern(&PackedEnv { triple, limits, device }))

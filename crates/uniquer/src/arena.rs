@@ -4,7 +4,7 @@ use std::fmt;
 
 use bumpalo::Bump;
 
-use crate::owner::OwnerId;
+use crate::uniquer::OwnerId;
 use crate::{Interned, Kind};
 
 /// The only source of borrows that last for `'cx`, lent to [`Key::store`](crate::Key::store).
@@ -74,7 +74,7 @@ impl<K: Kind> Keep for Interned<'_, K> {
 
     #[inline]
     fn keep_in<'cx>(self, arena: &Arena<'cx>) -> Result<Interned<'cx, K>, ForeignHandle> {
-        if self.entry().owner != arena.owner {
+        if self.owner() != arena.owner {
             return Err(ForeignHandle);
         }
         // SAFETY: both uniquers are alive, and no two live uniquers share an ID. So the handle is

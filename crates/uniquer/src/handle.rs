@@ -6,8 +6,9 @@ use std::marker::PhantomData;
 use std::ptr::NonNull;
 
 use crate::Kind;
-use crate::owner::OwnerId;
+use crate::slabs::Slabs;
 use crate::sync::Publication;
+use crate::uniquer::OwnerId;
 
 /// A value of kind `K` that is stored once, in a uniquer that lives for at least `'cx`.
 ///
@@ -22,9 +23,6 @@ pub struct Interned<'cx, K: Kind> {
 pub(crate) struct Entry<K: Kind> {
     /// The lifetime is a stand-in for the uniquer's. Only [`Interned::get`] reads this field.
     value: K::Value<'static>,
-    /// Kept so that growing an index neither runs a user's code nor follows the value's pointers.
-    pub(crate) hash: u32,
-    pub(crate) owner: OwnerId,
     publication: Publication,
 }
 
@@ -32,7 +30,8 @@ impl<'cx, K: Kind> Interned<'cx, K> {
     /// The stored value.
     #[inline(always)]
     pub fn get(self) -> &'cx K::Value<'cx> {
-        let entry = self.entry();
+        // SAFETY: by the contract of `new`; entries are never written again.
+        let entry = unsafe { self.entry.as_ref() };
         entry.publication.check_visible();
         // `shorten` works for any longer lifetime, so it cannot make use of the false `'static`.
         K::shorten(&entry.value)
@@ -40,7 +39,7 @@ impl<'cx, K: Kind> Interned<'cx, K> {
 
     /// # Safety
     ///
-    /// `entry` is initialised and visible to this thread, and its uniquer lives for `'cx`.
+    /// `entry` is initialised and visible to this thread, in the slabs of a uniquer that lives for `'cx`.
     #[inline(always)]
     pub(crate) unsafe fn new(entry: NonNull<Entry<K>>) -> Self {
         Self { entry, uniquer: PhantomData }
@@ -55,21 +54,21 @@ impl<'cx, K: Kind> Interned<'cx, K> {
         Interned { entry: self.entry, uniquer: PhantomData }
     }
 
-    #[inline(always)]
-    pub(crate) fn entry(self) -> &'cx Entry<K> {
-        // SAFETY: by the contract of `new`; entries are never written again.
-        unsafe { self.entry.as_ref() }
+    #[inline]
+    pub(crate) fn owner(self) -> OwnerId {
+        // SAFETY: by the contract of `new`.
+        unsafe { Slabs::owner_of(self.entry) }
     }
 }
 
 impl<K: Kind> Entry<K> {
     /// # Safety
     ///
-    /// Whatever `value` borrows lives as long as the uniquer `owner`.
-    pub(crate) unsafe fn new(value: K::Value<'_>, hash: u32, owner: OwnerId) -> Self {
+    /// Whatever `value` borrows lives as long as the uniquer that stores the entry.
+    pub(crate) unsafe fn new(value: K::Value<'_>) -> Self {
         // SAFETY: the types differ only in a lifetime, which `Interned::get` shortens again.
         let value = unsafe { std::ptr::from_ref(&value).cast::<K::Value<'static>>().read() };
-        Self { value, hash, owner, publication: Publication::new() }
+        Self { value, publication: Publication::new() }
     }
 }
 

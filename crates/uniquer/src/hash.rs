@@ -2,7 +2,12 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
+#[cfg(not(uniquer_loom))]
 use hashbrown::DefaultHashBuilder;
+
+/// Loom replays a model many times, and each must take the same steps.
+#[cfg(uniquer_loom)]
+type DefaultHashBuilder = std::hash::BuildHasherDefault<std::hash::DefaultHasher>;
 
 /// 2^64 over the golden ratio, whose multiples are the most evenly spread.
 const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
@@ -22,11 +27,20 @@ struct HoldLast<H> {
 
 impl KeyHasher {
     #[inline(always)]
-    pub(crate) fn hash(&self, key: &(impl Hash + ?Sized)) -> u32 {
+    pub(crate) fn hash(&self, key: &(impl Hash + ?Sized)) -> u64 {
         let mut hasher = HoldLast { inner: self.0.build_hasher(), last: None };
         key.hash(&mut hasher);
-        (hasher.finish() >> 32) as u32
+        hasher.finish()
     }
+}
+
+/// Mixes a hash once more, for the index.
+///
+/// Keys in steps of one get evenly spaced hashes, which suits the shortcuts. But some steps, such as
+/// 2^16, get bunched ones: without this, 70% of a million such keys overflowed their bucket.
+#[inline(always)]
+pub(crate) fn scatter(hash: u64) -> u64 {
+    hash.wrapping_mul(GOLDEN)
 }
 
 macro_rules! as_words {

@@ -1,181 +1,167 @@
 //! A fixed-size hash index that any number of readers probe while one writer adds to it.
 //!
-//! A slot is filled once and never changes. The writer fills it and then sets its tag with a
-//! release store. A reader that acquires the tag therefore sees the slot, the slab pointer and the
-//! entry, and needs no lock.
+//! An outgrown index cannot be freed, since a reader may still be in it. So it is made of segments,
+//! which the next index to be built takes over. A reader that lingers then finds the wrong entries,
+//! but never a wrong address.
 
-use std::ptr::{self, NonNull};
+use std::ptr::NonNull;
+use std::sync::Arc;
 
-use crate::sync::{AtomicPtr, AtomicU32, AtomicU64, Ordering};
+use crate::bucket::{Bucket, SLOTS, Tag};
+use crate::slabs::Location;
+use crate::sync::Lock;
 
-/// The slots of a bucket. With their tags they fill half a cache line.
-const SLOTS: usize = 6;
-const LOW_BITS: u64 = 0x0101_0101_0101;
-const HIGH_BITS: u64 = LOW_BITS << 7;
+/// Eight kilobytes, so that the list of segments stays in the cache.
+const SEGMENT_BUCKETS: usize = if cfg!(uniquer_loom) { 1 } else { 256 };
 
-/// The most slabs that a shard can have.
-pub(crate) const MAX_SLABS: usize = 256;
-
-/// Finds entries of type `E` by their hash.
-pub(crate) struct Index<E> {
-    buckets: Box<[Bucket]>,
-    slabs: [AtomicPtr<E>; MAX_SLABS],
+/// Finds the locations of entries by their hash.
+pub(crate) struct Index {
+    buckets: usize,
+    /// The first bucket of each segment. Thin pointers save a hit an instruction and half the cache.
+    starts: Box<[NonNull<Bucket>]>,
+    /// Only the last may be short.
+    segments: Box<[Arc<[Bucket]>]>,
 }
 
-/// Where an entry is: a slab and a position in it. Half the size of a pointer, it halves the index.
-#[derive(Clone, Copy)]
-pub(crate) struct Location(u32);
+/// The segments of all the indexes of one table.
+pub(crate) struct Segments(Lock<Pool>);
 
 #[derive(Default)]
-#[repr(align(32))]
-struct Bucket {
-    /// A byte for each slot: zero while it is empty, then seven hash bits under a set high bit.
-    /// Slots fill in order.
-    tags: AtomicU64,
-    slots: [AtomicU32; SLOTS],
+struct Pool {
+    spare: Vec<Arc<[Bucket]>>,
+    /// The size of all segments, spare or not.
+    bytes: usize,
 }
 
-impl Location {
-    pub(crate) fn new(slab: usize, position: usize) -> Self {
-        assert!(slab < MAX_SLABS && position < 1 << 24, "too many values of one kind");
-        Self((position * MAX_SLABS + slab) as u32)
-    }
-}
+// SAFETY: `starts` only borrows from `segments`, which any thread may share.
+unsafe impl Send for Index {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Index {}
 
-impl<E> Index<E> {
-    pub(crate) fn new(buckets: usize) -> Self {
-        assert!(buckets > 0 && u32::try_from(buckets).is_ok());
-        Self {
-            buckets: (0..buckets).map(|_| Bucket::default()).collect(),
-            slabs: std::array::from_fn(|_| AtomicPtr::new(ptr::null_mut())),
-        }
-    }
-
+impl Index {
     pub(crate) fn buckets(&self) -> usize {
-        self.buckets.len()
+        self.buckets
     }
 
     /// How many entries to add before moving to a larger index.
+    #[inline]
     pub(crate) fn capacity(&self) -> usize {
         // An entry that overflows its bucket costs a hit a mispredicted branch. While the table fits
         // in the cache that is most of the hit, so few may; past that, memory matters more.
-        const CACHED_BUCKETS: usize = 8192;
-        match self.buckets() {
-            buckets @ ..CACHED_BUCKETS => buckets * 9 / 4,
-            buckets => buckets * 9 / 2,
-        }
+        const CACHED_BUCKETS: usize = if cfg!(uniquer_loom) { 1 } else { 8192 };
+        let eighths_filled = if self.buckets < CACHED_BUCKETS { 3 } else { 6 };
+        (self.buckets * SLOTS * eighths_filled).div_ceil(8)
     }
 
+    /// Its size without the segments.
     pub(crate) fn bytes(&self) -> usize {
-        size_of::<Self>() + size_of_val(&*self.buckets)
+        size_of::<Self>() + size_of_val(&*self.starts) + size_of_val(&*self.segments)
     }
 
-    /// The entry that [`find`](Self::find) would try first, which is nearly always the right one.
+    /// The location that [`find`](Self::find) would try first, which is nearly always the right one.
     #[inline(always)]
-    pub(crate) fn likeliest(&self, hash: u32) -> Option<NonNull<E>> {
+    pub(crate) fn likeliest(&self, hash: u32) -> Option<Location> {
+        let (home, tag) = self.home(hash);
         // SAFETY: `home` is less than the number of buckets.
-        let bucket = unsafe { self.buckets.get_unchecked(self.home(hash)) };
-        let matches = matching(bucket.tags.load(Ordering::Acquire), hash);
-        // SAFETY: `matches` is not zero and comes from this bucket's acquired tags.
-        (matches != 0).then(|| unsafe { self.first_of(bucket, matches) })
+        unsafe { self.bucket(home) }.candidates(tag).next()
     }
 
-    /// The first entry that may have this hash and that `is_wanted`.
+    /// The first answer that `accept` gives for a location that may have this hash.
     #[inline]
-    pub(crate) fn find(
+    pub(crate) fn find<T>(
         &self,
         hash: u32,
-        mut is_wanted: impl FnMut(NonNull<E>) -> bool,
-    ) -> Option<NonNull<E>> {
-        let mut at = self.home(hash);
-        loop {
-            let bucket = &self.buckets[at];
-            let tags = bucket.tags.load(Ordering::Acquire);
-            let mut matches = matching(tags, hash);
-            while matches != 0 {
-                // SAFETY: `matches` is not zero and comes from this bucket's acquired tags.
-                let entry = unsafe { self.first_of(bucket, matches) };
-                if is_wanted(entry) {
-                    return Some(entry);
-                }
-                matches &= matches - 1;
+        mut accept: impl FnMut(Location) -> Option<T>,
+    ) -> Option<T> {
+        let (home, tag) = self.home(hash);
+        for bucket in self.buckets_from(home) {
+            let mut candidates = bucket.candidates(tag);
+            let found = candidates.find_map(&mut accept);
+            if found.is_some() || !candidates.overflows {
+                return found;
             }
-            // `capacity` leaves some bucket with room, so the search ends.
-            if first_empty(tags).is_some() {
-                return None;
-            }
-            at = self.after(at);
         }
-    }
-
-    /// Records where a slab starts, before any of its entries is inserted.
-    pub(crate) fn set_slab(&self, slab: usize, start: NonNull<E>) {
-        self.slabs[slab].store(start.as_ptr(), Ordering::Relaxed);
+        None
     }
 
     /// Makes an entry visible to readers.
     ///
     /// # Safety
     ///
-    /// No other thread is inserting. The slab of `location` has been set, lives as long as the
-    /// index is read, and has an initialised entry at that position.
+    /// No other thread is inserting. The entry at `location` is initialised, in the slabs of the
+    /// table whose segments these are.
     #[inline]
     pub(crate) unsafe fn insert(&self, hash: u32, location: Location) {
-        let mut at = self.home(hash);
-        loop {
-            let bucket = &self.buckets[at];
-            let tags = bucket.tags.load(Ordering::Relaxed);
-            if let Some(slot) = first_empty(tags) {
-                bucket.slots[slot].store(location.0, Ordering::Relaxed);
-                bucket.tags.store(tags | tag(hash) << (8 * slot), Ordering::Release);
-                return;
-            }
-            at = self.after(at);
-        }
+        let (home, tag) = self.home(hash);
+        let added = self.buckets_from(home).any(|bucket| bucket.try_push(tag, location));
+        assert!(added, "an index is replaced before it is full");
     }
 
-    /// Scales the hash to the number of buckets, which need not be a power of two.
+    /// Scales the hash to the number of buckets, which need not be a power of two. The fraction that
+    /// is left over differs most between the keys of one bucket, so it gives the tag.
     #[inline(always)]
-    fn home(&self, hash: u32) -> usize {
-        ((u64::from(hash) * self.buckets.len() as u64) >> 32) as usize
+    fn home(&self, hash: u32) -> (usize, Tag) {
+        let scaled = u64::from(hash) * self.buckets as u64;
+        ((scaled >> 32) as usize, Tag::new(scaled as u32))
     }
 
-    fn after(&self, bucket: usize) -> usize {
-        if bucket + 1 == self.buckets.len() { 0 } else { bucket + 1 }
+    /// Each bucket once, going round from `first`.
+    #[inline(always)]
+    fn buckets_from(&self, first: usize) -> impl Iterator<Item = &Bucket> {
+        (first..first + self.buckets).map(|at| {
+            // SAFETY: `first` is a home, so `at` is less than twice the number of buckets.
+            unsafe { self.bucket(at.checked_sub(self.buckets).unwrap_or(at)) }
+        })
     }
 
     /// # Safety
     ///
-    /// `matches` is a non-empty subset of what [`matching`] gave for tags acquired from `bucket`.
+    /// `at` is less than the number of buckets.
     #[inline(always)]
-    unsafe fn first_of(&self, bucket: &Bucket, matches: u64) -> NonNull<E> {
-        // SAFETY: `matching` sets bits only in the low `SLOTS` bytes.
-        let slot = unsafe { bucket.slots.get_unchecked(matches.trailing_zeros() as usize / 8) };
-        let location = slot.load(Ordering::Relaxed) as usize;
-        let slab = self.slabs[location % MAX_SLABS].load(Ordering::Relaxed);
-        // SAFETY: `matching` picks only filled slots, whose locations `insert` was promised are valid.
-        unsafe { NonNull::new_unchecked(slab).add(location / MAX_SLABS) }
+    unsafe fn bucket(&self, at: usize) -> &Bucket {
+        // SAFETY: every segment but the last is whole, and together they have all the buckets.
+        unsafe {
+            self.starts.get_unchecked(at / SEGMENT_BUCKETS).add(at % SEGMENT_BUCKETS).as_ref()
+        }
     }
 }
 
-/// Seven bits of the hash's square. Plain bits would not do: consecutive keys have evenly spaced
-/// hashes, so at some sizes the neighbours in a bucket would all share a tag.
-#[inline(always)]
-fn tag(hash: u32) -> u64 {
-    u64::from(hash.wrapping_mul(hash) >> 25 | 0x80)
-}
+impl Segments {
+    pub(crate) fn new() -> Self {
+        Self(Lock::new(Pool::default()))
+    }
 
-/// The high bit of each byte of `tags` that is the tag of `hash`, and rarely of one more.
-///
-/// An empty slot never matches: it differs from every tag in its high bit.
-#[inline(always)]
-fn matching(tags: u64, hash: u32) -> u64 {
-    let difference = tags ^ (tag(hash) * LOW_BITS);
-    difference.wrapping_sub(LOW_BITS) & !difference & HIGH_BITS
-}
+    /// An empty index.
+    pub(crate) fn index(&self, buckets: usize) -> Index {
+        assert!(buckets > 0 && u32::try_from(buckets).is_ok());
+        let firsts = (0..buckets).step_by(SEGMENT_BUCKETS);
+        let segments: Box<[Arc<[Bucket]>]> =
+            firsts.map(|first| self.segment(SEGMENT_BUCKETS.min(buckets - first))).collect();
+        let starts = segments.iter().map(|segment| NonNull::from(&**segment).cast()).collect();
+        Index { buckets, starts, segments }
+    }
 
-#[inline(always)]
-fn first_empty(tags: u64) -> Option<usize> {
-    let empty = !tags & HIGH_BITS;
-    (empty != 0).then(|| empty.trailing_zeros() as usize / 8)
+    /// Lets later indexes have the segments of one whose successor has been published.
+    pub(crate) fn reuse(&self, outgrown: &Index) {
+        let whole = outgrown.segments.iter().filter(|segment| segment.len() == SEGMENT_BUCKETS);
+        self.0.lock().spare.extend(whole.cloned());
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        let pool = self.0.lock();
+        pool.bytes + pool.spare.capacity() * size_of::<Arc<[Bucket]>>()
+    }
+
+    fn segment(&self, buckets: usize) -> Arc<[Bucket]> {
+        let mut pool = self.0.lock();
+        if let Some(spare) = pool.spare.pop_if(|_| buckets == SEGMENT_BUCKETS) {
+            drop(pool);
+            spare.iter().for_each(Bucket::clear);
+            return spare;
+        }
+        // The reference counts take the room of one more bucket.
+        pool.bytes += (buckets + 1) * size_of::<Bucket>();
+        drop(pool);
+        (0..buckets).map(|_| Bucket::default()).collect()
+    }
 }

@@ -38,13 +38,14 @@
 //!   its tables.
 
 mod arena;
+mod bucket;
 mod handle;
 mod hash;
 mod index;
 mod kind;
-mod owner;
 mod shard;
 mod shortcuts;
+mod slabs;
 mod sync;
 mod table;
 mod uniquer;

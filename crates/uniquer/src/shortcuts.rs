@@ -5,24 +5,23 @@
 //! a lock. A large table drops its shortcuts, which would only add a cache miss.
 
 use std::ptr::{self, NonNull};
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
-use crate::sync::{AtomicPtr, Mutex, Ordering};
-use crate::table::OwnCacheLines;
+use crate::sync::{AtomicPtr, Lock, Ordering};
 
 /// With this many slots an entry or more, at most one entry in 16 finds its slot taken.
 const SLOTS_PER_ENTRY: usize = if cfg!(uniquer_loom) { 1 } else { 8 };
 const FEWEST_SLOTS: usize = if cfg!(uniquer_loom) { 2 } else { 64 };
-const GROWTH: usize = 4;
+const GROWTH: usize = if cfg!(uniquer_loom) { 2 } else { 4 };
 /// Half a megabyte, which a second-level cache holds.
-const MOST_SLOTS: usize = if cfg!(uniquer_loom) { 8 } else { 1 << 16 };
+const MOST_SLOTS: usize = if cfg!(uniquer_loom) { 4 } else { 1 << 16 };
 /// Past this, too many entries have no slot for the shortcuts to pay.
 const MOST_ENTRIES: usize = 2 * MOST_SLOTS / SLOTS_PER_ENTRY;
 
 pub(crate) struct Shortcuts<E> {
     /// Null while the table is empty, and again once it is large.
     current: AtomicPtr<Slots<E>>,
-    writer: OwnCacheLines<Mutex<Writer<E>>>,
+    writer: Lock<Writer<E>>,
 }
 
 struct Slots<E> {
@@ -33,7 +32,7 @@ struct Slots<E> {
 
 struct Writer<E> {
     /// Each entry and its hash, to fill a larger array from. `None` once the table is large.
-    entries: Option<Vec<(u32, NonNull<E>)>>,
+    entries: Option<Vec<(u64, NonNull<E>)>>,
     /// The last is current. A reader may still be in an earlier one.
     arrays: Vec<Arc<Slots<E>>>,
 }
@@ -44,20 +43,20 @@ unsafe impl<E> Send for Writer<E> {}
 impl<E> Shortcuts<E> {
     pub(crate) fn new() -> Self {
         let writer = Writer { entries: Some(Vec::new()), arrays: Vec::new() };
-        Self { current: AtomicPtr::new(ptr::null_mut()), writer: OwnCacheLines(Mutex::new(writer)) }
+        Self { current: AtomicPtr::new(ptr::null_mut()), writer: Lock::new(writer) }
     }
 
     /// An entry given to [`add`](Self::add) that may have this hash.
     #[inline(always)]
-    pub(crate) fn get(&self, hash: u32) -> Option<NonNull<E>> {
+    pub(crate) fn get(&self, hash: u64) -> Option<NonNull<E>> {
         // SAFETY: an array is filled before its release store, and lives as long as `self`.
         let array = unsafe { self.current.load(Ordering::Acquire).as_ref() }?;
         NonNull::new(array.slot(hash).load(Ordering::Acquire))
     }
 
     /// Offers a slot to a new entry, and says whether later entries should be offered too.
-    pub(crate) fn add(&self, hash: u32, entry: NonNull<E>) -> bool {
-        let mut writer = self.writer.0.lock().unwrap_or_else(PoisonError::into_inner);
+    pub(crate) fn add(&self, hash: u64, entry: NonNull<E>) -> bool {
+        let mut writer = self.writer.lock();
         let writer = &mut *writer;
         let Some(entries) = writer.entries.as_mut().filter(|all| all.len() < MOST_ENTRIES) else {
             writer.entries = None;
@@ -81,10 +80,10 @@ impl<E> Shortcuts<E> {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        let writer = self.writer.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let writer = self.writer.lock();
         let entries = writer.entries.as_ref().map_or(0, Vec::capacity);
         let arrays = writer.arrays.iter().map(|array| size_of_val(&*array.slots));
-        entries * size_of::<(u32, NonNull<E>)>() + arrays.sum::<usize>()
+        entries * size_of::<(u64, NonNull<E>)>() + arrays.sum::<usize>()
     }
 }
 
@@ -92,16 +91,16 @@ impl<E> Slots<E> {
     fn new(len: usize) -> Self {
         assert!(len > 1 && len.is_power_of_two());
         let slots = (0..len).map(|_| AtomicPtr::new(ptr::null_mut())).collect();
-        Self { shift: u32::BITS - len.ilog2(), slots }
+        Self { shift: u64::BITS - len.ilog2(), slots }
     }
 
     #[inline(always)]
-    fn slot(&self, hash: u32) -> &AtomicPtr<E> {
+    fn slot(&self, hash: u64) -> &AtomicPtr<E> {
         // SAFETY: the shift leaves a number below the length, which is a power of two.
         unsafe { self.slots.get_unchecked((hash >> self.shift) as usize) }
     }
 
-    fn offer(&self, hash: u32, entry: NonNull<E>) {
+    fn offer(&self, hash: u64, entry: NonNull<E>) {
         let slot = self.slot(hash);
         if slot.load(Ordering::Relaxed).is_null() {
             slot.store(entry.as_ptr(), Ordering::Release);

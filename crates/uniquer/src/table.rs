@@ -2,14 +2,15 @@
 
 use std::fmt;
 use std::ptr::{self, NonNull};
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use crate::handle::Entry;
-use crate::hash::KeyHasher;
-use crate::index::Index;
-use crate::shard::Shard;
+use crate::hash::{KeyHasher, scatter};
+use crate::index::{Index, Segments};
+use crate::shard::{Shard, Surroundings};
 use crate::shortcuts::Shortcuts;
-use crate::sync::{AtomicPtr, Mutex, Ordering};
+use crate::slabs::{Location, Slabs};
+use crate::sync::{AtomicPtr, Lock, Ordering};
 use crate::{ForeignHandle, Interned, Key, Kind, Uniquer, Usage};
 
 /// Only misses contend for a shard. Under loom one shard makes every pair of threads meet.
@@ -22,27 +23,21 @@ pub struct Table<K: Kind> {
 }
 
 pub(crate) struct Shards<K: Kind> {
-    /// Each shard's current index, or null while it is empty.
-    indexes: [AtomicPtr<Index<Entry<K>>>; SHARDS],
     hasher: KeyHasher,
     shortcuts: Shortcuts<Entry<K>>,
-    writers: [OwnCacheLines<Mutex<Shard<K>>>; SHARDS],
+    /// Each shard's current index, or null while it is empty.
+    indexes: [AtomicPtr<Index>; SHARDS],
+    slabs: Slabs<Entry<K>>,
+    segments: Segments,
+    writers: [Lock<Shard>; SHARDS],
 }
 
-/// Keeps a writer off the cache lines that hits read. Processors fetch lines in pairs.
-#[repr(align(128))]
-pub(crate) struct OwnCacheLines<T>(pub(crate) T);
-
 impl<K: Kind> Table<K> {
-    pub(crate) fn new(shards: Arc<Shards<K>>, uniquer: Uniquer) -> Self {
-        Self { shards, uniquer }
-    }
-
     /// The one handle for the value that `key` describes.
     ///
     /// # Panics
     ///
-    /// Where [`try_intern`](Self::try_intern) gives an error.
+    /// Where [`try_intern`](Self::try_intern) gives an error or panics.
     #[inline(always)]
     #[track_caller]
     pub fn intern<Q: Key<K> + ?Sized>(&self, key: &Q) -> Interned<'_, K> {
@@ -54,19 +49,14 @@ impl<K: Kind> Table<K> {
     ///
     /// # Panics
     ///
-    /// Past some two billion values of one kind.
+    /// Once the stored forms of this kind take some 15 GB. Their strings and slices do not count.
     #[inline(always)]
     pub fn try_intern<Q: Key<K> + ?Sized>(
         &self,
         key: &Q,
     ) -> Result<Interned<'_, K>, ForeignHandle> {
         let hash = self.shards.hasher.hash(key);
-        // SAFETY: the entry comes from this table's shortcuts.
-        let shortcut = self.shards.shortcuts.get(hash).map(|entry| unsafe { self.handle(entry) });
-        match shortcut {
-            Some(handle) if key.matches(handle.get()) => Ok(handle),
-            _ => self.find_or_insert(key, hash),
-        }
+        self.likeliest(key, hash).map_or_else(|| self.find_or_insert(key, hash), Ok)
     }
 
     /// The handle for `key` if its value is already stored. This takes no lock.
@@ -74,97 +64,149 @@ impl<K: Kind> Table<K> {
         self.find(key, self.shards.hasher.hash(key))
     }
 
+    /// Like [`get`](Self::get), but it overlooks a few stored values in a hundred.
+    ///
+    /// It makes no call, so a key of a few words can stay in registers. Follow it with a `#[cold]`
+    /// function that takes those words and interns them.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn peek<Q: Key<K> + ?Sized>(&self, key: &Q) -> Option<Interned<'_, K>> {
+        self.likeliest(key, self.shards.hasher.hash(key))
+    }
+
     /// How many values this table has, and the memory that they take.
     pub fn usage(&self) -> Usage {
         self.shards.usage()
     }
 
-    #[inline(always)]
-    fn index(&self, hash: u32) -> Option<&Index<Entry<K>>> {
-        let index = self.shards.indexes[hash as usize % SHARDS].load(Ordering::Acquire);
-        // SAFETY: an index is filled before its release store, and lives as long as its shard.
-        unsafe { index.as_ref() }
+    pub(crate) fn new(shards: Arc<Shards<K>>, uniquer: Uniquer) -> Self {
+        Self { shards, uniquer }
     }
 
-    /// # Safety
-    ///
-    /// `entry` comes from the shortcuts, an index or a shard of this table.
+    /// Tries the shortcut, and then the index's first candidate.
     #[inline(always)]
-    unsafe fn handle(&self, entry: NonNull<Entry<K>>) -> Interned<'_, K> {
-        // SAFETY: they all give out only initialised entries, and `self` keeps the uniquer alive.
-        unsafe { Interned::new(entry) }
+    fn likeliest<Q: Key<K> + ?Sized>(&self, key: &Q, hash: u64) -> Option<Interned<'_, K>> {
+        let shards = &*self.shards;
+        // SAFETY: the entry comes from this table's shortcuts.
+        let found = shards.shortcuts.get(hash).and_then(|entry| unsafe { shards.test(key, entry) });
+        if found.is_some() {
+            return found;
+        }
+        let (number, rest) = split(hash);
+        // SAFETY: the location comes from an index of this table.
+        unsafe { shards.test_at(key, shards.index(number)?.likeliest(rest)?) }
     }
 
     #[inline]
-    fn find<Q: Key<K> + ?Sized>(&self, key: &Q, hash: u32) -> Option<Interned<'_, K>> {
-        // SAFETY: this is called only on entries from an index of this table.
-        let handle = |entry| unsafe { self.handle(entry) };
-        self.index(hash)?.find(hash, |entry| key.matches(handle(entry).get())).map(handle)
-    }
-
-    #[inline(always)]
-    fn find_or_insert<Q: Key<K> + ?Sized>(
-        &self,
-        key: &Q,
-        hash: u32,
-    ) -> Result<Interned<'_, K>, ForeignHandle> {
-        let likeliest = self.index(hash).and_then(|index| index.likeliest(hash));
-        // SAFETY: the entry comes from an index of this table.
-        match likeliest.map(|entry| unsafe { self.handle(entry) }) {
-            Some(handle) if key.matches(handle.get()) => Ok(handle),
-            _ => self.search_then_insert(key, hash),
+    fn find<Q: Key<K> + ?Sized>(&self, key: &Q, hash: u64) -> Option<Interned<'_, K>> {
+        let (number, rest) = split(hash);
+        let mut index = self.shards.index(number)?;
+        loop {
+            // SAFETY: the location comes from an index of this table.
+            let found = index.find(rest, |location| unsafe { self.shards.test_at(key, location) });
+            // Segments are reused only after their index is replaced, and whoever reads a reused
+            // one sees that. So if the index is still current, the search was not misled.
+            let current = self.shards.index(number)?;
+            if found.is_some() || ptr::eq(index, current) {
+                return found;
+            }
+            index = current;
         }
     }
 
     #[cold]
     #[inline(never)]
-    fn search_then_insert<Q: Key<K> + ?Sized>(
+    fn find_or_insert<Q: Key<K> + ?Sized>(
         &self,
         key: &Q,
-        hash: u32,
+        hash: u64,
     ) -> Result<Interned<'_, K>, ForeignHandle> {
         if let Some(handle) = self.find(key, hash) {
             return Ok(handle);
         }
-        let number = hash as usize % SHARDS;
-        // A key that panicked has left the shard as it was.
-        let mut shard =
-            self.shards.writers[number].0.lock().unwrap_or_else(PoisonError::into_inner);
+        let (shards, (number, rest)) = (&*self.shards, split(hash));
+        let mut shard = shards.writers[number].lock();
         // Another thread may have stored the value since the search above.
         if let Some(handle) = self.find(key, hash) {
             return Ok(handle);
         }
-        let publish = |index: *const Index<Entry<K>>| {
-            self.shards.indexes[number].store(index.cast_mut(), Ordering::Release);
+        let table = Surroundings {
+            slabs: &shards.slabs,
+            segments: &shards.segments,
+            published: &shards.indexes[number],
+            owner: self.uniquer.id(),
         };
         // SAFETY: `self.uniquer` made these shards and holds them until it is dropped.
-        let entry = unsafe { shard.insert(key, hash, self.uniquer.id(), publish) }?;
-        shard.has_shortcuts = shard.has_shortcuts && self.shards.shortcuts.add(hash, entry);
-        // SAFETY: the entry comes from a shard of this table.
-        Ok(unsafe { self.handle(entry) })
+        let entry = unsafe { shard.insert(key, rest, &table) }?;
+        shard.has_shortcuts = shard.has_shortcuts && shards.shortcuts.add(hash, entry);
+        // SAFETY: the entry has just been written, and `self` keeps the uniquer alive.
+        Ok(unsafe { Interned::new(entry) })
     }
 }
 
 impl<K: Kind> Shards<K> {
     pub(crate) fn new() -> Self {
         Self {
-            indexes: std::array::from_fn(|_| AtomicPtr::new(ptr::null_mut())),
             hasher: KeyHasher::default(),
             shortcuts: Shortcuts::new(),
-            // The shards start at sizes spread over one doubling, so they grow at different times.
-            // Memory per value is then level at every size, where it would be a sawtooth.
-            writers: std::array::from_fn(|number| {
-                OwnCacheLines(Mutex::new(Shard::new(SHARDS + number)))
-            }),
+            indexes: std::array::from_fn(|_| AtomicPtr::new(ptr::null_mut())),
+            slabs: Slabs::new(),
+            segments: Segments::new(),
+            // The shards start at sizes spread over one doubling, so they grow in turn. Each then
+            // reuses the segments of the one before, and memory per value is level at every size.
+            writers: std::array::from_fn(|number| Lock::new(Shard::new(SHARDS + number))),
         }
     }
 
     pub(crate) fn usage(&self) -> Usage {
-        let writers = self.writers.iter();
-        let shards =
-            writers.map(|shard| shard.0.lock().unwrap_or_else(PoisonError::into_inner).usage());
-        shards.chain([Usage { values: 0, bytes: size_of::<Self>() + self.shortcuts.bytes() }]).sum()
+        let bytes =
+            size_of::<Self>() + self.shortcuts.bytes() + self.slabs.bytes() + self.segments.bytes();
+        let shards = self.writers.iter().map(|shard| shard.lock().usage());
+        shards.chain([Usage { values: 0, bytes }]).sum()
     }
+
+    #[inline(always)]
+    fn index(&self, shard: usize) -> Option<&Index> {
+        // SAFETY: an index is filled before its release store, and lives as long as its shard.
+        unsafe { self.indexes[shard].load(Ordering::Acquire).as_ref() }
+    }
+
+    /// The handle of `entry`, if it has the value of `key`.
+    ///
+    /// # Safety
+    ///
+    /// `entry` comes from the shortcuts or an index of this table.
+    #[inline(always)]
+    unsafe fn test<Q: Key<K> + ?Sized>(
+        &self,
+        key: &Q,
+        entry: NonNull<Entry<K>>,
+    ) -> Option<Interned<'_, K>> {
+        // SAFETY: those give out only initialised entries. Shards are borrowed only through a table,
+        // which keeps the uniquer alive.
+        let handle = unsafe { Interned::new(entry) };
+        key.matches(handle.get()).then_some(handle)
+    }
+
+    /// # Safety
+    ///
+    /// `location` comes from an index of this table.
+    #[inline(always)]
+    unsafe fn test_at<Q: Key<K> + ?Sized>(
+        &self,
+        key: &Q,
+        location: Location,
+    ) -> Option<Interned<'_, K>> {
+        // SAFETY: an index gives out only locations in this table's slabs, and acquires them.
+        unsafe { self.test(key, self.slabs.entry(location)) }
+    }
+}
+
+/// A key's shard, and its hash there.
+#[inline(always)]
+fn split(hash: u64) -> (usize, u32) {
+    let highest = scatter(hash) >> (32 - SHARDS.ilog2());
+    ((highest >> 32) as usize, highest as u32)
 }
 
 impl<K: Kind> Clone for Table<K> {

@@ -7,7 +7,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use hashbrown::HashMap;
 
-use crate::owner::{Owner, OwnerId};
 use crate::table::Shards;
 use crate::{Kind, Table};
 
@@ -27,9 +26,12 @@ pub struct Usage {
     pub bytes: usize,
 }
 
+/// Tells live uniquers apart: it is the address of what a uniquer and its clones share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct OwnerId(usize);
+
 struct Shared {
     kinds: Mutex<HashMap<TypeId, Arc<dyn AnyShards>>>,
-    owner: Owner,
 }
 
 trait AnyShards: Any + Send + Sync {
@@ -39,7 +41,7 @@ trait AnyShards: Any + Send + Sync {
 impl Uniquer {
     /// An empty uniquer.
     pub fn new() -> Self {
-        Self(Arc::new(Shared { kinds: Mutex::default(), owner: Owner::new() }))
+        Self(Arc::new(Shared { kinds: Mutex::default() }))
     }
 
     /// This uniquer's one table of kind `K`. Finding it takes a lock, so keep it.
@@ -60,7 +62,7 @@ impl Uniquer {
     }
 
     pub(crate) fn id(&self) -> OwnerId {
-        self.0.owner.id()
+        OwnerId(Arc::as_ptr(&self.0).addr())
     }
 }
 
@@ -72,7 +74,7 @@ impl Default for Uniquer {
 
 impl fmt::Debug for Uniquer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Uniquer").field(&self.id()).finish()
+        write!(f, "Uniquer({:p})", self.0)
     }
 }
 

@@ -18,8 +18,6 @@ fn main() {
     static HEAP: &StatsAlloc<std::alloc::System> = &INSTRUMENTED_SYSTEM;
 
     let names: Vec<String> = (0..50_000).map(|n| n.to_string()).collect();
-    // The pool of owner IDs belongs to the process, and is allocated by the first drop.
-    drop(Uniquer::new());
 
     let whole = Region::new(HEAP);
     let live = || whole.change().bytes_allocated - whole.change().bytes_deallocated;

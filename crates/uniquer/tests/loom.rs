@@ -9,7 +9,7 @@ use spirv_target_uniquer::{Arena, ForeignHandle, Key, Table, Uniquer, kind};
 
 kind!(Number<'cx> = u32);
 
-/// All keys collide: each reader then meets every entry, and the hasher's seed changes nothing.
+/// All keys collide, so that each reader meets every entry.
 struct Colliding(u32);
 
 impl Hash for Colliding {
@@ -54,9 +54,9 @@ fn race(stored: u32, ours: u32, theirs: u32) {
     });
 }
 
-/// Sizes at which the next insert makes the first index, fits, grows the shortcuts, grows the
-/// index, overflows a bucket, adds a slab and drops the shortcuts.
-const SIZES: [u32; 7] = [0, 1, 2, 4, 6, 8, 16];
+/// Sizes at which the next insert makes the first index, grows it, reuses a segment, overflows a
+/// bucket, and grows and drops the shortcuts.
+const SIZES: [u32; 7] = [0, 1, 2, 3, 4, 6, 8];
 
 #[test]
 fn racing_inserts_of_one_key_agree() {
@@ -77,6 +77,42 @@ fn a_lock_free_search_never_misses_what_was_already_stored() {
             let shared = numbers.clone();
             let writer = thread::spawn(move || address_of(&shared, stored));
             assert!(numbers.get(&Colliding(stored - 1)).is_some());
+            writer.join().unwrap();
+        });
+    }
+}
+
+/// A key that lets the other thread run each time that it is compared.
+struct Lingering(Colliding);
+
+impl Hash for Lingering {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
+
+impl Key<Number> for Lingering {
+    fn matches(&self, stored: &u32) -> bool {
+        thread::yield_now();
+        self.0.matches(stored)
+    }
+
+    fn store<'cx>(&self, arena: &Arena<'cx>) -> Result<u32, ForeignHandle> {
+        self.0.store(arena)
+    }
+}
+
+#[test]
+fn a_reader_that_lingers_in_a_reused_index_still_finds_its_value() {
+    // The reader's index is the second. The fourth value outgrows it, and the seventh reuses it.
+    for wanted in 0..3 {
+        model(move || {
+            let numbers = Uniquer::new().table::<Number>();
+            (0..3).for_each(|number| _ = address_of(&numbers, number));
+            let shared = numbers.clone();
+            let writer = thread::spawn(move || (3..7).for_each(|n| _ = address_of(&shared, n)));
+            let found = numbers.get(&Lingering(Colliding(wanted)));
+            assert_eq!(found.map(|found| *found.get()), Some(wanted));
             writer.join().unwrap();
         });
     }

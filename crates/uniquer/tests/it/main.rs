@@ -2,6 +2,7 @@
 #![cfg(not(uniquer_loom))]
 
 mod kinds;
+mod layout;
 mod lookup;
 mod threads;
 

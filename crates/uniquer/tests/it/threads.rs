@@ -35,6 +35,21 @@ fn racing_threads_get_the_same_handles() {
     assert_eq!(uniquer.usage().values, 2 * VALUES);
 }
 
+#[test]
+fn a_reader_finds_every_stored_value_while_its_index_is_reused() {
+    let symbols = Uniquer::new().table::<Symbol>();
+    let names: Vec<String> = (0..2000).map(|n| format!("early {n}")).collect();
+    let handles: Vec<_> = names.iter().map(|name| symbols.intern(name.as_str())).collect();
+    thread::scope(|scope| {
+        let writer = scope.spawn(|| (0..200_000).for_each(|n| _ = symbols.intern(&*n.to_string())));
+        while !writer.is_finished() {
+            for (name, &handle) in names.iter().zip(&handles) {
+                assert_eq!(symbols.get(name.as_str()), Some(handle));
+            }
+        }
+    });
+}
+
 /// A key that runs a closure while its shard is locked.
 struct WhileLocked<F>(F);
 
