@@ -12,16 +12,43 @@ use spirv_target_benches::keys::{self, MILLION, scattered};
 
 use crate::per_operation;
 
-pub(crate) fn bench(criterion: &mut Criterion) {
-    thread_safe::<Ours>(criterion);
-    thread_safe::<Internment>(criterion);
-    thread_safe::<Dashmap>(criterion);
-    thread_safe::<Papaya>(criterion);
-    one_thread::<Hashbrown>(criterion);
+/// Runs a workload for one contestant straight after another, so that they meet the same machine.
+macro_rules! each_thread_safe {
+    ($workload:ident $arguments:tt) => {
+        $workload::<Ours> $arguments;
+        $workload::<Internment> $arguments;
+        $workload::<Dashmap> $arguments;
+        $workload::<Papaya> $arguments;
+    };
 }
 
-fn thread_safe<C: for<'cx> Contestant<Interner<'cx>: Sync>>(criterion: &mut Criterion) {
-    one_thread::<C>(criterion);
+macro_rules! each {
+    ($workload:ident $arguments:tt) => {
+        each_thread_safe!($workload $arguments);
+        $workload::<Hashbrown> $arguments;
+    };
+}
+
+pub(crate) fn bench(criterion: &mut Criterion) {
+    each_thread_safe!(hits_on_two_threads(criterion));
+    let sizes = [
+        ("64", 64),
+        ("512", 512),
+        ("4k", 1 << 12),
+        ("32k", 1 << 15),
+        ("256k", 1 << 18),
+        ("1m", MILLION),
+    ];
+    for (size, count) in sizes {
+        each!(hits_by_device(criterion, size, count));
+    }
+    for (size, count) in [("4k", 1 << 12), ("256k", 1 << 18)] {
+        each!(hits_varied(criterion, size, count));
+    }
+    each!(inserts(criterion));
+}
+
+fn hits_on_two_threads<C: for<'cx> Contestant<Interner<'cx>: Sync>>(criterion: &mut Criterion) {
     let (cx, arena) = (Context::new(), Bump::new());
     let (interner, key) = (C::make(&cx, &arena), keys::by_device(&cx));
     interner.intern_all((0..64).map(key));
@@ -34,40 +61,16 @@ fn thread_safe<C: for<'cx> Contestant<Interner<'cx>: Sync>>(criterion: &mut Crit
     });
 }
 
-fn one_thread<C: Contestant>(criterion: &mut Criterion) {
-    let sizes = [
-        ("64", 64),
-        ("512", 512),
-        ("4k", 1 << 12),
-        ("32k", 1 << 15),
-        ("256k", 1 << 18),
-        ("1m", MILLION),
-    ];
-    for (size, count) in sizes {
-        let (cx, arena) = (Context::new(), Bump::new());
-        hits::<C>(
-            criterion,
-            &format!("hit_{size}"),
-            C::make(&cx, &arena),
-            count,
-            keys::by_device(&cx),
-        );
-    }
-    for (size, count) in [("4k", 1 << 12), ("256k", 1 << 18)] {
-        let (cx, arena) = (Context::new(), Bump::new());
-        hits::<C>(
-            criterion,
-            &format!("hit_varied_{size}"),
-            C::make(&cx, &arena),
-            count,
-            keys::varied(&cx),
-        );
-    }
-    let mut group = criterion.benchmark_group("insert_1m");
-    group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(MILLION.into()));
-    group.bench_function(C::NAME, |bencher| {
-        bencher.iter_custom(|rounds| (0..rounds).map(|_| fill_fresh::<C>()).sum());
-    });
+fn hits_by_device<C: Contestant>(criterion: &mut Criterion, size: &str, count: u32) {
+    let (cx, arena) = (Context::new(), Bump::new());
+    let (interner, key) = (C::make(&cx, &arena), keys::by_device(&cx));
+    hits::<C>(criterion, &format!("hit_{size}"), interner, count, key);
+}
+
+fn hits_varied<C: Contestant>(criterion: &mut Criterion, size: &str, count: u32) {
+    let (cx, arena) = (Context::new(), Bump::new());
+    let (interner, key) = (C::make(&cx, &arena), keys::varied(&cx));
+    hits::<C>(criterion, &format!("hit_varied_{size}"), interner, count, key);
 }
 
 fn hits<'cx, C: Contestant>(
@@ -80,6 +83,14 @@ fn hits<'cx, C: Contestant>(
     interner.intern_all((0..count).map(&key));
     per_operation(criterion, workload, C::NAME, |operations| {
         interner.intern_all(scattered(count, operations).map(&key));
+    });
+}
+
+fn inserts<C: Contestant>(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("insert_1m");
+    group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(MILLION.into()));
+    group.bench_function(C::NAME, |bencher| {
+        bencher.iter_custom(|rounds| (0..rounds).map(|_| fill_fresh::<C>()).sum());
     });
 }
 

@@ -9,14 +9,14 @@ use std::sync::Arc;
 
 use crate::sync::{AtomicPtr, Lock, Ordering};
 
-/// With this many slots an entry or more, at most one entry in 16 finds its slot taken.
-const SLOTS_PER_ENTRY: usize = if cfg!(uniquer_loom) { 1 } else { 8 };
+/// With this many slots an entry or more, at most one entry in 32 finds its slot taken.
+const SLOTS_PER_ENTRY: usize = if cfg!(uniquer_loom) { 1 } else { 16 };
 const FEWEST_SLOTS: usize = if cfg!(uniquer_loom) { 2 } else { 64 };
 const GROWTH: usize = if cfg!(uniquer_loom) { 2 } else { 4 };
 /// Half a megabyte, which a second-level cache holds.
 const MOST_SLOTS: usize = if cfg!(uniquer_loom) { 4 } else { 1 << 16 };
 /// Past this, too many entries have no slot for the shortcuts to pay.
-const MOST_ENTRIES: usize = 2 * MOST_SLOTS / SLOTS_PER_ENTRY;
+const MOST_ENTRIES: usize = if cfg!(uniquer_loom) { 8 } else { MOST_SLOTS / 4 };
 
 pub(crate) struct Shortcuts<E> {
     /// Null while the table is empty, and again once it is large.
