@@ -121,6 +121,13 @@ fn running_out_of_memory_to_decode_is_an_error() {
 }
 
 #[test]
+fn a_list_in_a_function_is_refused_before_its_end() {
+    let strides = format!("f64, strided<[{}1]>", "1,".repeat(1 << 20));
+    let run = run_on("lower FILE --backend nvvm", "a", MLIR.replace("f64", &strides));
+    run.assert_says(2, "more than 1048576 items");
+}
+
+#[test]
 fn a_file_is_whole_wherever_the_first_read_ends() {
     for len in [(4 << 20) - 1, 4 << 20, (4 << 20) + 1] {
         let text = format!("//{}\n{UNTIDY}", "x".repeat(len - UNTIDY.len() - 3));

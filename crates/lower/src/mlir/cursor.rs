@@ -7,7 +7,7 @@ use std::ops::Range;
 use spirv_target_attr::internal::Quoted;
 use spirv_target_attr::{Attribute, Context};
 use spirv_target_syntax::internal::{Lexer, Token, TokenKind};
-use spirv_target_syntax::{Aliases, Parser};
+use spirv_target_syntax::{Aliases, MAX_LIST_LEN, Parser};
 
 use super::MAX_ALIAS_GROWTH;
 use crate::{Error, MAX_DEPTH};
@@ -111,6 +111,10 @@ impl<'t, 'a, 'cx> Cursor<'t, 'a, 'cx> {
         while !self.eat(closer)? {
             if !items.is_empty() && !self.eat(",")? {
                 return Err(self.expected(&format!("`,` or `{closer}`")));
+            }
+            if items.len() == MAX_LIST_LEN {
+                let message = format!("this list has more than {MAX_LIST_LEN} items");
+                return Err(Error::limit(self.token.span(), message));
             }
             items.push(item(self)?);
         }
