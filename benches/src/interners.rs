@@ -79,9 +79,11 @@ impl<'cx> Bare<'cx> {
 #[inline(always)]
 fn hide_and_pack(key: TargetEnvKey<'_>) -> Packed<'_> {
     let key = black_box(key);
-    let sort = key.vendor as u32 | (key.device_type as u32) << 16 | (key.client_api as u32) << 24;
     // The ID is a plain number inside, so this compiles to a load.
-    let device = u64::from(key.device_id.get().unwrap_or(0x7FFF_FFFF)) | u64::from(sort) << 32;
+    let device = u64::from(key.device_id.get().unwrap_or(0x7FFF_FFFF))
+        | (key.client_api as u64) << 32
+        | (key.vendor as u64) << 40
+        | (key.device_type as u64) << 48;
     Packed(key.triple, key.limits, device)
 }
 

@@ -16,8 +16,6 @@ mlir_names! {
 
 mlir_names! {
     /// The maker of the device.
-    // With this, the small fields of a `TargetEnvKey` fill a word.
-    #[repr(u16)]
     Vendor, "vendor" {
         Amd = "AMD",
         Apple = "Apple",

@@ -15,17 +15,15 @@ handle! {
 
 /// All that identifies a [`TargetEnv`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-// In this order, packing the small fields is two loads.
-#[repr(C)]
 pub struct TargetEnvKey<'cx> {
     /// The version, capabilities and extensions.
     pub triple: Vce<'cx>,
+    /// The API that runs the module.
+    pub client_api: ClientApi,
     /// The maker of the device.
     pub vendor: Vendor,
     /// The sort of device.
     pub device_type: DeviceType,
-    /// The API that runs the module.
-    pub client_api: ClientApi,
     /// The vendor's number for the device.
     pub device_id: DeviceId,
     /// The device's limits.
@@ -40,9 +38,11 @@ pub(crate) struct PackedEnv<'cx> {
     device: u64,
 }
 
-const VENDOR_SHIFT: u32 = 32;
+// Do not lay the key out to match these. Its fields would then be read by one wide load, which
+// stalls if they were just stored one by one: three to five times the cost of a hit.
+const CLIENT_API_SHIFT: u32 = 32;
+const VENDOR_SHIFT: u32 = 40;
 const DEVICE_TYPE_SHIFT: u32 = 48;
-const CLIENT_API_SHIFT: u32 = 56;
 
 impl<'cx> TargetEnvKey<'cx> {
     /// The key of a target whose API, vendor and device are unknown.
@@ -62,10 +62,10 @@ impl Context {
     /// Interns a target environment.
     #[inline(always)]
     pub fn target_env(&self, key: TargetEnvKey<'_>) -> TargetEnv<'_> {
-        let sort = key.vendor as u32
-            | (key.device_type as u32) << (DEVICE_TYPE_SHIFT - VENDOR_SHIFT)
-            | (key.client_api as u32) << (CLIENT_API_SHIFT - VENDOR_SHIFT);
-        let device = u64::from(key.device_id.0) | u64::from(sort) << VENDOR_SHIFT;
+        let device = u64::from(key.device_id.0)
+            | (key.client_api as u64) << CLIENT_API_SHIFT
+            | (key.vendor as u64) << VENDOR_SHIFT
+            | (key.device_type as u64) << DEVICE_TYPE_SHIFT;
         let packed = PackedEnv { triple: key.triple, limits: key.limits, device };
         match self.target_envs.peek(&packed) {
             Some(env) => TargetEnv(env),

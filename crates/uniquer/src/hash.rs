@@ -37,10 +37,10 @@ impl KeyHasher {
 /// Mixes a hash once more, for the index.
 ///
 /// Keys in steps of one get evenly spaced hashes, which suits the shortcuts. But some steps, such as
-/// 2^16, get bunched ones: without this, 70% of a million such keys overflowed their bucket.
+/// 2^16, get bunched ones: without this, 70% of a million such keys overflow their bucket.
 #[inline(always)]
-pub(crate) fn scatter(hash: u64) -> u64 {
-    hash.wrapping_mul(GOLDEN)
+pub(crate) fn scatter(hash: u64) -> u32 {
+    (hash.wrapping_mul(GOLDEN) >> 32) as u32
 }
 
 macro_rules! as_words {

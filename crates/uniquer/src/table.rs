@@ -205,8 +205,7 @@ impl<K: Kind> Shards<K> {
 /// A key's shard, and its hash there.
 #[inline(always)]
 fn split(hash: u64) -> (usize, u32) {
-    let highest = scatter(hash) >> (32 - SHARDS.ilog2());
-    ((highest >> 32) as usize, highest as u32)
+    ((hash >> 61) as usize % SHARDS, scatter(hash))
 }
 
 impl<K: Kind> Clone for Table<K> {
