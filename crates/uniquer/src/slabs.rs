@@ -6,6 +6,7 @@
 use std::alloc::{self, Layout};
 use std::marker::PhantomData;
 use std::ptr::{self, NonNull};
+use std::sync::Arc;
 
 use crate::sync::{AtomicPtr, Lock, Ordering};
 use crate::uniquer::OwnerId;
@@ -23,7 +24,8 @@ const GROWTH: usize = 16;
 
 /// Room for entries of type `E`. They never move, so any thread may read one that it can name.
 pub(crate) struct Slabs<E> {
-    starts: [AtomicPtr<u8>; MAX_SLABS],
+    /// The writer's, or null while there are no slabs. It is made late to keep an empty table small.
+    starts: AtomicPtr<Starts>,
     writer: Lock<Writer>,
     entries: PhantomData<fn() -> E>,
 }
@@ -33,8 +35,11 @@ pub(crate) struct Slabs<E> {
 #[derive(Clone, Copy)]
 pub(crate) struct Location(pub(crate) u32);
 
+type Starts = [AtomicPtr<u8>; MAX_SLABS];
+
 #[derive(Default)]
 struct Writer {
+    starts: Option<Arc<Starts>>,
     slabs: Vec<Slab>,
     /// The size of all the slabs.
     bytes: usize,
@@ -61,7 +66,7 @@ impl<E> Slabs<E> {
     pub(crate) fn new() -> Self {
         const { assert!(Self::STRIDE <= 1 << 20, "a stored form is at most a megabyte") };
         Self {
-            starts: std::array::from_fn(|_| AtomicPtr::new(ptr::null_mut())),
+            starts: AtomicPtr::new(ptr::null_mut()),
             writer: Lock::new(Writer::default()),
             entries: PhantomData,
         }
@@ -76,7 +81,13 @@ impl<E> Slabs<E> {
             let wanted = writer.bytes.min(SMALL_SLAB).max(writer.bytes / GROWTH);
             let size = wanted.clamp(Self::PAGE, LARGEST_SLAB).next_multiple_of(Self::PAGE);
             let slab = Slab::new(size, Self::PAGE);
-            self.starts[writer.slabs.len()].store(slab.start.as_ptr(), Ordering::Relaxed);
+            let number = writer.slabs.len();
+            let starts = writer.starts.get_or_insert_with(|| {
+                let starts = Arc::new(std::array::from_fn(|_| AtomicPtr::new(ptr::null_mut())));
+                self.starts.store(Arc::as_ptr(&starts).cast_mut(), Ordering::Relaxed);
+                starts
+            });
+            starts[number].store(slab.start.as_ptr(), Ordering::Relaxed);
             writer.slabs.push(slab);
             writer.bytes += size;
             writer.used = 0;
@@ -101,9 +112,13 @@ impl<E> Slabs<E> {
     #[inline(always)]
     pub(crate) unsafe fn entry(&self, location: Location) -> NonNull<E> {
         let location = location.0 as usize;
-        let start = self.starts[location % MAX_SLABS].load(Ordering::Relaxed);
-        // SAFETY: by the contract the slab's start is visible, and the offset is inside it.
-        unsafe { NonNull::new_unchecked(start).add(location / MAX_SLABS * UNIT).cast() }
+        // SAFETY: by the contract the list and the slab's start in it are visible, and the offset is
+        // inside the slab.
+        unsafe {
+            let starts = &*self.starts.load(Ordering::Relaxed);
+            let start = starts[location % MAX_SLABS].load(Ordering::Relaxed);
+            NonNull::new_unchecked(start).add(location / MAX_SLABS * UNIT).cast()
+        }
     }
 
     /// # Safety
@@ -117,7 +132,8 @@ impl<E> Slabs<E> {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.writer.lock().bytes
+        let writer = self.writer.lock();
+        writer.bytes + writer.starts.as_deref().map_or(0, size_of_val)
     }
 }
 
