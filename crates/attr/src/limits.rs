@@ -141,11 +141,13 @@ impl Key<ResourceLimitsKind> for ResourceLimitsKey<'_> {
     }
 
     fn store<'cx>(&self, arena: &Arena<'cx>) -> Result<ResourceLimitsKey<'cx>, ForeignHandle> {
-        let khr = self.cooperative_matrix_properties_khr.map(|shapes| arena.keep_all(shapes));
-        let nv = self.cooperative_matrix_properties_nv.map(|shapes| arena.keep_all(shapes));
+        let (khr, nv) =
+            (self.cooperative_matrix_properties_khr, self.cooperative_matrix_properties_nv);
+        // Refuse a foreign shape before copying anything, since a copy is never taken back.
+        nv.unwrap_or_default().iter().try_for_each(|&shape| arena.keep(shape).map(drop))?;
         Ok(ResourceLimitsKey {
-            cooperative_matrix_properties_khr: khr.transpose()?,
-            cooperative_matrix_properties_nv: nv.transpose()?,
+            cooperative_matrix_properties_khr: khr.map(|all| arena.keep_all(all)).transpose()?,
+            cooperative_matrix_properties_nv: nv.map(|all| arena.keep_all(all)).transpose()?,
             max_compute_shared_memory_size: self.max_compute_shared_memory_size,
             max_compute_workgroup_invocations: self.max_compute_workgroup_invocations,
             max_compute_workgroup_size: arena.slice(self.max_compute_workgroup_size),

@@ -9,7 +9,6 @@ use crate::{Capability, Extension, Named};
 
 /// A power of two, so that a bit test needs no bounds check.
 const WORDS: usize = 8;
-const _: () = assert!(capabilities::COUNT <= 64 * WORDS && extensions::COUNT <= 64 * WORDS);
 
 /// A set of capabilities.
 pub type CapabilitySet = NameSet<Capability>;
@@ -27,6 +26,7 @@ pub struct NameSet<T> {
 impl<T: Named> NameSet<T> {
     /// The empty set.
     pub const fn new() -> Self {
+        const { assert!(capabilities::COUNT <= 64 * WORDS && extensions::COUNT <= 64 * WORDS) };
         Self { words: [0; WORDS], of: PhantomData }
     }
 

@@ -23,10 +23,10 @@ impl Key<TypeKind> for TypeData<'_> {
         Ok(match *self {
             Self::Named(name) => TypeData::Named(arena.str(name)),
             Self::Tensor { shape, element } => {
-                TypeData::Tensor { shape: arena.slice(shape), element: arena.keep(element)? }
+                TypeData::Tensor { element: arena.keep(element)?, shape: arena.slice(shape) }
             }
             Self::Function { inputs, result } => {
-                TypeData::Function { inputs: arena.keep_all(inputs)?, result: arena.keep(result)? }
+                TypeData::Function { result: arena.keep(result)?, inputs: arena.keep_all(inputs)? }
             }
         })
     }

@@ -65,6 +65,8 @@ impl<'cx> Arena<'cx> {
         &self,
         handles: &[H],
     ) -> Result<&'cx [H::Kept<'cx>], ForeignHandle> {
+        // Checked first, so that a refusal costs no memory.
+        handles.iter().try_for_each(|&handle| self.keep(handle).map(drop))?;
         self.slice_with(handles, |&handle| self.keep(handle))
     }
 }

@@ -12,7 +12,8 @@ type DefaultHashBuilder = std::hash::BuildHasherDefault<std::hash::DefaultHasher
 /// 2^64 over the golden ratio, whose multiples are the most evenly spread.
 const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
 
-/// A hash function, seeded at random so that no input file can be built to collide.
+/// A hash function with a seed of its own, so that keys which collide in one run do not in the next.
+/// It is fast rather than cryptographic.
 #[derive(Default)]
 pub(crate) struct KeyHasher(DefaultHashBuilder);
 

@@ -8,10 +8,10 @@ use crate::{Arena, ForeignHandle};
 pub trait Kind: 'static {
     /// The stored form, which may borrow from the uniquer for `'cx`.
     ///
-    /// It is `Copy` because the uniquer runs no destructors.
+    /// It is `Copy` because the uniquer runs no destructors, and may be up to 64 KiB.
     type Value<'cx>: Copy + Send + Sync;
 
-    /// Returns its argument, and so proves that a value offers no way to store a short borrow in it.
+    /// Returns its argument. That compiles only if a value offers no way to store a short borrow in it.
     fn shorten<'short, 'long: 'short>(
         value: &'short Self::Value<'long>,
     ) -> &'short Self::Value<'short>;
@@ -22,7 +22,9 @@ pub trait Key<K: Kind>: Hash {
     /// Whether `stored` is the value that this key describes.
     fn matches(&self, stored: &K::Value<'_>) -> bool;
 
-    /// Builds the stored form. This runs only on a miss.
+    /// Builds the stored form, which this key must match. This runs only on a miss.
+    ///
+    /// Keep handles before copying anything: what was copied before a refusal is not taken back.
     ///
     /// It must work for any `'cx`, so whatever the result borrows came out of `arena` or lives for
     /// ever. That is why a stored value cannot dangle.

@@ -31,7 +31,8 @@
 //!
 //! None of these can break memory safety.
 //!
-//! - Keys that match the same value must hash alike, or the value is stored twice.
+//! - A key must match what it stores, and keys that match the same value must hash alike.
+//!   Otherwise the value is stored again.
 //! - A key's methods may run under a shard's lock, so they must not intern or ask for usage.
 //!   Intern the parts of a value first, and put their handles in its key.
 //! - Values are never freed one by one. Everything goes at once, with the last of the uniquer and
@@ -43,6 +44,7 @@ mod handle;
 mod hash;
 mod index;
 mod kind;
+mod reentry;
 mod shard;
 mod shortcuts;
 mod slabs;

@@ -60,7 +60,7 @@ impl Shard {
         hash: u32,
         table: &Surroundings<'_, K>,
     ) -> Result<NonNull<Entry<K>>, ForeignHandle> {
-        // The user's code runs first, so that a panic or an error in it changes nothing.
+        // The user's code runs first, so that a panic or an error in it changes only `bump`.
         let value = key.store(&Arena::new(&self.bump, table.owner))?;
         // SAFETY: `store` can borrow only from `self.bump`, from entries of `owner`, or for ever.
         let entry = unsafe { Entry::new(value) };

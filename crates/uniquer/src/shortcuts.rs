@@ -2,7 +2,7 @@
 //!
 //! Most tables stay small, and for them a slot picked by the hash alone halves the cost of a hit.
 //! The first entry to claim a slot keeps it; the others are found through the index, still without
-//! a lock. A large table drops its shortcuts, which would only add a cache miss.
+//! a lock. A large table stops using its shortcuts, which would only add a cache miss.
 
 use std::ptr::{self, NonNull};
 use std::sync::Arc;

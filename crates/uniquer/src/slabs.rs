@@ -64,7 +64,7 @@ impl<E> Slabs<E> {
     pub(crate) const ENTRIES_PER_PAGE: usize = Self::OWNER_AT / Self::STRIDE;
 
     pub(crate) fn new() -> Self {
-        const { assert!(Self::STRIDE <= 1 << 20, "a stored form is at most a megabyte") };
+        const { assert!(Self::STRIDE <= 64 << 10, "a stored form is at most 64 KiB") };
         Self {
             starts: AtomicPtr::new(ptr::null_mut()),
             writer: Lock::new(Writer::default()),

@@ -16,7 +16,7 @@ impl<T> Lock<T> {
         Self(sync::Mutex::new(value))
     }
 
-    /// Ignores poisoning: a user's key runs, and so may panic, only before anything is changed.
+    /// Ignores poisoning: a user's key and a full table panic only between whole changes.
     #[inline]
     pub(crate) fn lock(&self) -> sync::MutexGuard<'_, T> {
         self.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner)

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use crate::handle::Entry;
 use crate::hash::{KeyHasher, scatter};
 use crate::index::{Index, Segments};
+use crate::reentry::Inserting;
 use crate::shard::{Shard, Surroundings};
 use crate::shortcuts::Shortcuts;
 use crate::slabs::{Location, Slabs};
@@ -49,7 +50,8 @@ impl<K: Kind> Table<K> {
     ///
     /// # Panics
     ///
-    /// Once the stored forms of this kind take some 15 GB. Their strings and slices do not count.
+    /// If the key's own methods add to this table, and once the stored forms of this kind take some
+    /// 15 GB. Their strings and slices do not count.
     #[inline(always)]
     pub fn try_intern<Q: Key<K> + ?Sized>(
         &self,
@@ -125,6 +127,7 @@ impl<K: Kind> Table<K> {
             return Ok(handle);
         }
         let (shards, (number, rest)) = (&*self.shards, split(hash));
+        let _inserting = Inserting::new(shards);
         let mut shard = shards.writers[number].lock();
         // Another thread may have stored the value since the search above.
         if let Some(handle) = self.find(key, hash) {

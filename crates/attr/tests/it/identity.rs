@@ -76,6 +76,19 @@ fn a_key_from_a_shorter_lived_context_is_copied_whole() {
 }
 
 #[test]
+fn copying_the_same_foreign_key_again_takes_no_memory() {
+    let (cx, other) = (Context::new(), Context::new());
+    let (ours, theirs) = (with_shapes(&cx).limits().key(), with_shapes(&other).limits().key());
+    let nv = theirs.cooperative_matrix_properties_nv;
+    let mixed = ResourceLimitsKey { cooperative_matrix_properties_nv: nv, ..ours };
+    let before = cx.usage();
+    for _ in 0..1000 {
+        assert_eq!(cx.resource_limits(mixed), cx.resource_limits(theirs));
+    }
+    assert_eq!(cx.usage(), before);
+}
+
+#[test]
 fn usage_counts_distinct_attributes() {
     let cx = Context::new();
     assert_eq!(cx.usage().values, 0);

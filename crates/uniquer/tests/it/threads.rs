@@ -1,3 +1,4 @@
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Barrier;
 use std::sync::mpsc::channel;
 use std::thread;
@@ -82,6 +83,16 @@ fn hits_go_on_while_a_writer_holds_the_lock() {
             assert_eq!(receiver.recv_timeout(Duration::from_secs(60)).as_ref(), Ok(&before));
         }));
     });
+}
+
+#[test]
+fn a_key_that_interns_in_its_own_table_panics_whatever_the_shard() {
+    let symbols = Uniquer::new().table::<Symbol>();
+    for name in (0..64).map(|n| n.to_string()) {
+        let nested = WhileLocked(|| _ = symbols.intern(name.as_str()));
+        assert!(catch_unwind(AssertUnwindSafe(|| symbols.intern(&nested))).is_err());
+        assert_eq!(*symbols.intern(name.as_str()).get(), name);
+    }
 }
 
 #[test]
