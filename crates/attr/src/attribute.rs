@@ -13,6 +13,9 @@ macro_rules! handle {
         spirv_target_uniquer::kind!(pub(crate) $kind<$cx> = $stored);
 
         $(#[$meta])*
+        ///
+        /// `Display` gives its text. Reading that back takes a [`Context`](crate::Context), so it is
+        /// done by `spirv_target::syntax`, and not by `FromStr` or `Deserialize`.
         #[derive(Clone, Copy, PartialEq, Eq, Hash)]
         pub struct $handle<'cx>(pub(crate) spirv_target_uniquer::Interned<'cx, $kind>);
 

@@ -1,6 +1,8 @@
+use std::collections::{BTreeMap, HashMap};
+
 use serde::de::DeserializeSeed;
 use serde_json::{Deserializer, json};
-use spirv_target_attr::{Attribute, Context, TargetEnv};
+use spirv_target_attr::{Attribute, Context, TargetEnv, Vce};
 use spirv_target_syntax::serde::Seed;
 
 use crate::{VCE, env};
@@ -20,7 +22,7 @@ fn derived_structs_use_the_global_context() {
     struct Config {
         #[serde(deserialize_with = "spirv_target_syntax::serde::global")]
         any: Attribute<'static>,
-        #[serde(default, deserialize_with = "spirv_target_syntax::serde::global_option")]
+        #[serde(default, deserialize_with = "spirv_target_syntax::serde::global")]
         env: Option<TargetEnv<'static>>,
     }
     let read = serde_json::from_value::<Config>;
@@ -30,4 +32,18 @@ fn derived_structs_use_the_global_context() {
     assert_eq!(read(json!({"any": VCE})).unwrap().env, None);
     let error = read(json!({"any": VCE, "env": VCE})).unwrap_err();
     assert!(error.to_string().contains("expected #spirv.target_env"));
+}
+
+#[test]
+fn handles_are_read_inside_collections() {
+    let cx = Context::new();
+    let triple = Vce::try_from(spirv_target_syntax::parse(&cx, VCE).unwrap()).unwrap();
+    let lists = BTreeMap::from([("a".to_owned(), vec![Some(triple), None])]);
+    let json = serde_json::to_value(&lists).unwrap();
+    assert_eq!(Seed::<BTreeMap<_, _>>::new(&cx).deserialize(&json).ok(), Some(lists));
+
+    let seed = Seed::<HashMap<String, Vec<Vce<'_>>>>::new(&cx);
+    assert_eq!(seed.deserialize(json!({"a": [VCE]})).unwrap()["a"], [triple]);
+    let error = seed.deserialize(json!({"a": [VCE, "#spirv.vce<v1.0, [Shadr], []>"]})).unwrap_err();
+    assert!(error.to_string().contains("did you mean `Shader`?"));
 }
