@@ -1,8 +1,11 @@
 //! Yes, no, or the data does not say.
 
+use std::fmt;
 use std::ops::{BitAnd, BitOr};
 
 /// Whether a target has something. `&` and `|` follow three-valued logic.
+///
+/// `Display` gives `yes`, `no` or `unknown`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Support {
     /// It does not.
@@ -27,6 +30,16 @@ impl Support {
     /// Whether this is a definite yes.
     pub fn is_yes(self) -> bool {
         self == Self::Yes
+    }
+}
+
+impl fmt::Display for Support {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::No => "no",
+            Self::Unknown => "unknown",
+            Self::Yes => "yes",
+        })
     }
 }
 

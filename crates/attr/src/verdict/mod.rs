@@ -10,6 +10,7 @@
 //! ];
 //! let verdict = Verdict::of(&needs, &Context::global().default_target_env());
 //! assert_eq!(verdict.answer(), Support::No);
+//! assert_eq!(verdict.answer().to_string(), "no");
 //! assert_eq!(
 //!     Vec::from_iter(verdict.findings().iter().map(ToString::to_string)),
 //!     [
