@@ -22,6 +22,17 @@ impl Format {
         }
     }
 
+    /// What a shell would match such files by.
+    pub(crate) fn pattern(self) -> &'static str {
+        match self {
+            Self::Mlir => "*.mlir",
+            Self::Report => "*.json",
+            Self::Spirv => "*.spv",
+            Self::Mir => "*.mir",
+            Self::Assembly => "*.s",
+        }
+    }
+
     /// Such as "the limit of 8 GiB for MLIR text".
     pub(crate) fn describe_limit(self) -> String {
         let what = match self {

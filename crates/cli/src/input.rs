@@ -19,16 +19,24 @@ use crate::terminal;
 const START_BYTES: u64 = 4 << 20;
 
 /// How each thing starts that is mistaken for our text, what it is, and what to do about it.
-const OTHER_FORMATS: [(&[u8], &str, &str); 3] = [
+const OTHER_FORMATS: &[(&[u8], &str, &str)] = &[
     (
         b"ML\xefR",
         "MLIR bytecode, not text",
         "`mlir-opt` prints it as text, which can be piped to `-`",
     ),
-    (b"\x03\x02\x23\x07", "a SPIR-V module, not text", "`check` and `needs` read modules"),
+    (b"\x03\x02\x23\x07", "a SPIR-V module, not text", READ_MODULES),
+    (b"\x07\x23\x02\x03", "a SPIR-V module, not text", READ_MODULES),
+    (b"\x7fELF", "an ELF object, not text", WRITE_ASSEMBLY),
+    (b"__CLANG_OFFLOAD_BUNDLE__", "a bundle of objects, not text", WRITE_ASSEMBLY),
+    (b"BC\xc0\xde", "LLVM bitcode, not text", "`llc` compiles it to assembly"),
     // This would pass for UTF-16 with a NUL after each letter.
     (b"\xff\xfe\0\0", "UTF-32", "save it as UTF-8"),
 ];
+
+const READ_MODULES: &str = "`check` and `needs` read modules";
+const WRITE_ASSEMBLY: &str =
+    "`amdgpu occupancy` reads assembly: compile with `-S`, and for HIP `--offload-device-only`";
 
 /// The bytes of a file, of standard input or of an argument.
 pub(crate) struct Input {
@@ -69,10 +77,11 @@ impl Input {
         }
         let name = terminal::tail(&path.to_string_lossy(), 256);
         if path.is_dir() {
-            let [modules, texts] = ["*.spv", "*.mlir"].map(|files| Path::new(&name).join(files));
-            let (modules, texts) = (modules.display(), texts.display());
+            // A command that reads both text and binary files mostly gets binary ones.
+            let usual = format_of(&Self { name: name.clone(), bytes: vec![0] });
+            let files = Path::new(&name).join(usual.pattern());
             return Err(unreadable(&name, "it is a folder")
-                .help(format!("name the files in it, as in `{modules}` or `{texts}`")));
+                .help(format!("name what is in it, as in `{}`", files.display())));
         }
         match File::open(path).and_then(|file| Ok((file.metadata()?.len(), file))) {
             Ok((len, file)) => Self::read_from(name, file, len, format_of),
@@ -111,7 +120,7 @@ impl Input {
 
     fn require_text(&self) -> Result<(), Diagnostic> {
         let name = &self.name;
-        for (start, what, help) in OTHER_FORMATS {
+        for &(start, what, help) in OTHER_FORMATS {
             if self.bytes.starts_with(start) {
                 return Err(Diagnostic::error(format!("{name} is {what}")).help(help));
             }

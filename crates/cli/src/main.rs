@@ -18,7 +18,8 @@ use std::env;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::error::{ContextKind, ContextValue};
+use clap::{CommandFactory, Parser};
 
 use crate::commands::Cli;
 use crate::diagnostic::Diagnostic;
@@ -29,12 +30,24 @@ use crate::terminal::{safe, steers};
 fn main() -> ExitCode {
     let command = match Cli::try_parse() {
         Ok(cli) => cli.command,
-        Err(error) => return refuse_usage(&error).into(),
+        Err(error) => return refuse_usage(&point_to_group(error)).into(),
     };
     let mut out = Output::new();
     let written = command.run(&mut out).and_then(|status| out.flush().map(|()| status));
     let failed = |error| Diagnostic::error(format!("cannot write the output: {error}")).fail();
     written.unwrap_or_else(failed).into()
+}
+
+/// Answers `occupancy` with `amdgpu occupancy`. clap suggests only the commands of one level.
+fn point_to_group(mut error: clap::Error) -> clap::Error {
+    if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand)
+        && let Some(group) =
+            Cli::command().get_subcommands().find(|group| group.find_subcommand(word).is_some())
+    {
+        let meant = ContextValue::String(format!("{} {word}", group.get_name()));
+        error.insert(ContextKind::SuggestedSubcommand, meant);
+    }
+    error
 }
 
 /// clap quotes arguments as they are. If that is unsafe, it is asked again with escaped ones.

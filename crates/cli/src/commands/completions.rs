@@ -24,7 +24,12 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
     let name = command.get_name().to_owned();
     // The generator panics if a write fails, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut command, name, &mut script);
+    clap_complete::generate(args.shell, &mut command, &name, &mut script);
+    if args.shell == Shell::Bash {
+        // clap_complete 4.6 spells a hyphenated name in two ways, so no command's case would match.
+        let (label, sought) = (name.replace('-', "__subcmd__"), name.replace('-', "__"));
+        script = String::from_utf8_lossy(&script).replace(&label, &sought).into_bytes();
+    }
     out.write_all(&script)?;
     Ok(Status::Yes)
 }

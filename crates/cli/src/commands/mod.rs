@@ -30,7 +30,10 @@ pub(crate) struct Cli {
 }
 
 const AFTER_HELP: &str = "\
-Example:
+Examples:
+  spirv-target resolve rtx4090
+  spirv-target check shaders/*.spv --target rx7900xtx --target adreno750
+  spirv-target amdgpu occupancy kernel.s
   spirv-target print model.mlir
 
 Exit status: 0 yes or done, 1 no, 2 bad input or usage, 3 cannot tell.";

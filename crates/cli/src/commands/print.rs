@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use spirv_target::resolve::Resolver;
 use spirv_target::syntax::{self, Parser};
 use spirv_target::{Attribute, Context, Mode};
 
@@ -49,6 +50,20 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
     args.inputs.iter().try_fold(Status::Yes, |status, input| Ok(status.max(printer.input(input)?)))
 }
 
+/// Says what to write instead, if a file that does not exist was meant as something else.
+fn explain_missing(diagnostic: Diagnostic, argument: &Path) -> Diagnostic {
+    let word = argument.to_string_lossy();
+    if argument.exists() {
+        diagnostic
+    } else if word.starts_with("spirv.") && word.contains('<') {
+        diagnostic.help("the text of an attribute starts with `#`")
+    } else if Resolver::new(&Context::new()).find(&word).is_ok() {
+        diagnostic.help("`resolve` prints the attribute of a device, processor or profile")
+    } else {
+        diagnostic
+    }
+}
+
 struct Printer<'a, 'cx> {
     parser: Parser<'cx>,
     mode: Mode,
@@ -68,7 +83,7 @@ impl<'cx> Printer<'_, 'cx> {
             if is_text { Ok(Input::argument(argument.as_os_str())) } else { Input::read(argument) };
         let input = match input {
             Ok(input) => input,
-            Err(diagnostic) => return self.fail(diagnostic),
+            Err(diagnostic) => return self.fail(explain_missing(diagnostic, argument)),
         };
         match input.source() {
             Ok(source) if is_text => self.text(&source, argument),

@@ -53,13 +53,29 @@ fn what_is_not_text_is_named() {
 }
 
 #[test]
+fn compiled_code_is_not_taken_for_assembly() {
+    let files: [(&[u8], &str); 3] = [
+        (b"\x7fELF\x02\x01\x01\x40\x04\0", "compile with `-S`"),
+        (b"__CLANG_OFFLOAD_BUNDLE__\x02\0", "`--offload-device-only`"),
+        (b"BC\xc0\xde\x35\x14\0\0", "is LLVM bitcode"),
+    ];
+    for (start, message) in files {
+        let folder = Folder::new().with("k.o", start);
+        folder.run(&["amdgpu", "occupancy", "k.o"]).assert_says(2, message);
+    }
+}
+
+#[test]
 fn a_folder_is_refused_with_what_to_write() {
     let folder = Folder::new();
     std::fs::create_dir(folder.path("shaders")).unwrap();
-    for arguments in [&["fmt", "shaders"][..], &["check", "shaders", "--target", "rtx4090"]] {
+    for (arguments, files) in [
+        (&["fmt", "shaders"][..], "*.mlir"),
+        (&["check", "shaders", "--target", "rtx4090"], "*.spv"),
+    ] {
         let run = folder.run(arguments);
         run.assert_says(2, "cannot read shaders: it is a folder");
-        run.assert_says(2, &format!("`shaders{}*.spv`", std::path::MAIN_SEPARATOR));
+        run.assert_says(2, &format!("`shaders{}{files}`", std::path::MAIN_SEPARATOR));
     }
 }
 

@@ -69,6 +69,14 @@ fn an_argument_is_exactly_one_attribute() {
 }
 
 #[test]
+fn a_missing_file_may_have_been_meant_as_something_else() {
+    let folder = Folder::new();
+    folder.run(&["print", "rtx4090"]).assert_says(2, "`resolve` prints");
+    folder.run(&["print", &TIDY[1..]]).assert_says(2, "starts with `#`");
+    assert!(!folder.run(&["print", "missing.mlir"]).stderr.contains("help"));
+}
+
+#[test]
 fn a_flood_of_errors_is_cut_short() {
     let run = Folder::new().with("a.mlir", "#spirv.vce<>\n".repeat(1000)).run(&["print", "a.mlir"]);
     run.assert_says(2, "after 20 errors");
