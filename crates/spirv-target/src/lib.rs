@@ -33,6 +33,9 @@
 //! | `lower` | `lower`: the boundary of a kernel for each back end, within a target's limits |
 //! | `serde` | Handles and names serialise as their canonical text; `syntax::serde` reads handles back |
 //! | `spirv` | Conversions to and from the types of the `spirv` crate |
+//!
+//! None is on by default. `check` and `live` turn on `resolve`; `resolve`, `lower` and `mir` turn on
+//! `amdgpu`.
 
 #[cfg(feature = "amdgpu")]
 #[doc(inline)]
