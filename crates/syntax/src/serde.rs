@@ -97,10 +97,21 @@ mod sealed {
     }
 }
 
-impl<'cx, T: FromTexts<'cx>> Handles<'cx> for T {}
+impl<'cx, T: Handles<'cx>> Handles<'cx> for Option<T> {}
+impl<'cx, T: Handles<'cx>> Handles<'cx> for Vec<T> {}
+impl<'cx, K: DeserializeOwned + Ord, T: Handles<'cx>> Handles<'cx> for BTreeMap<K, T> {}
+impl<'cx, K, T, S> Handles<'cx> for HashMap<K, T, S>
+where
+    K: DeserializeOwned + Eq + Hash,
+    T: Handles<'cx>,
+    S: BuildHasher + Default,
+{
+}
 
 macro_rules! from_one_text {
     ($($handle:ident)*) => {$(
+        impl<'cx> Handles<'cx> for $handle<'cx> {}
+
         impl<'cx> FromTexts<'cx> for $handle<'cx> {
             type Texts = String;
 
