@@ -1,7 +1,7 @@
 //! Judging a kernel that is not yet a SPIR-V module.
 
-use spirv_target_attr::Capability;
 use spirv_target_attr::verdict::{Need, Requirement};
+use spirv_target_attr::{Capability, Extension, Version};
 use spirv_target_resolve::vulkan::Fact;
 use spirv_target_resolve::{Member, Target};
 
@@ -18,9 +18,9 @@ use crate::rules::citation::cited;
 /// let resolver = Resolver::new(Context::global());
 /// let need = Need::capability(Capability::Float64, "the argument `scale`");
 ///
-/// let to_phone = Route::to(resolver.find("adreno750")?).adapt(need.clone()).unwrap();
-/// assert_eq!(to_phone.rule, Some("VUID-VkShaderModuleCreateInfo-pCode-08740"));
-/// assert_eq!(Route::to(resolver.find("gfx942")?).adapt(need), None);
+/// let to_phone = Route::to(resolver.find("adreno750")?).adapt(need.clone());
+/// assert_eq!(to_phone[0].rule, Some("VUID-VkShaderModuleCreateInfo-pCode-08740"));
+/// assert_eq!(Route::to(resolver.find("gfx942")?).adapt(need), []);
 /// # Ok::<(), spirv_target_resolve::LookupError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,13 +56,35 @@ impl Route {
     }
 
     /// One of a kernel's needs as [`judge`](crate::judge()) takes it, citing Vulkan's rule if one
-    /// applies. It is `None` for a capability on the way to a processor, since LLVM compiles every
-    /// element type whatever a driver exposes.
-    pub fn adapt(self, need: Need) -> Option<Need<Fact>> {
-        match (self, need.any_of.first()) {
-            (Self::Vulkan, _) => Some(cited(need.for_api())),
-            (Self::Processor, Some(Requirement::Capability(_))) => None,
-            _ => Some(need.for_api()),
-        }
+    /// applies.
+    ///
+    /// On the way to SPIR-V, a capability is followed by the version or the extensions without which
+    /// a module cannot declare it. On the way to a processor it gives nothing, since LLVM compiles
+    /// every element type whatever a driver exposes.
+    pub fn adapt(self, need: Need) -> Vec<Need<Fact>> {
+        let mut needs = match (self, &need.any_of[..]) {
+            (Self::Processor, [Requirement::Capability(_), ..]) => return Vec::new(),
+            (_, &[Requirement::Capability(only)]) => prerequisites(only, &need.because),
+            _ => Vec::new(),
+        };
+        needs.insert(0, need.for_api());
+        if self == Self::Vulkan { needs.into_iter().map(cited).collect() } else { needs }
     }
+}
+
+fn prerequisites(capability: Capability, because: &str) -> Vec<Need<Fact>> {
+    let need = |extensions: &[Extension], version: Option<Version>| {
+        let extensions = extensions.iter().copied().map(Requirement::Extension);
+        Need::any_of(extensions.chain(version.map(Requirement::Version)), because.to_owned())
+    };
+    let mut needs = Vec::new();
+    if !capability.extensions().is_empty() {
+        needs.push(need(capability.extensions(), capability.core_since()));
+    }
+    // The older spelling of a storage buffer cannot hold 8-bit types.
+    if capability == Capability::StorageBuffer8BitAccess {
+        let class = Extension::SPV_KHR_storage_buffer_storage_class;
+        needs.push(need(&[class], class.implied_since()));
+    }
+    needs
 }

@@ -73,7 +73,20 @@ pub(crate) fn read_all<'cx>(
     cx: &'cx Context,
     arguments: &[impl AsRef<OsStr>],
 ) -> Result<Vec<Target<'cx>>, Diagnostic> {
+    require_one_stdin(arguments.iter().map(AsRef::as_ref))?;
     arguments.iter().map(|argument| read(cx, argument.as_ref())).collect()
+}
+
+/// Fails if several files or TARGETs are standard input, since all but the first would seem empty.
+pub(crate) fn require_one_stdin<'a>(
+    arguments: impl Iterator<Item = &'a OsStr>,
+) -> Result<(), Diagnostic> {
+    let reads_stdin = |it: &&OsStr| matches!(it.as_encoded_bytes(), b"-" | [b'-', b'#', ..]);
+    match arguments.filter(reads_stdin).count() {
+        0 | 1 => Ok(()),
+        _ => Err(Diagnostic::error("standard input can be read only once")
+            .help("save it to a file, and name that in place of each `-`")),
+    }
 }
 
 fn looks_like_a_path(name: &str) -> bool {

@@ -33,6 +33,9 @@ use self::types::Type;
 pub(crate) use self::types::{Kind, TypeIndex, Widths};
 use crate::{Declared, Error, ErrorKind, Module, Specialization, Stage, rules};
 
+/// The most entry points, capabilities or extensions. Each takes many times its words' memory.
+const MAX_DECLARATIONS: usize = 1 << 16;
+
 /// What has been kept of a module.
 pub(crate) struct Contents<'a> {
     pub(crate) words: &'a [u32],
@@ -199,6 +202,7 @@ impl<'a> Contents<'a> {
         let Some(op) = instruction.op else { return self.read_unknown(instruction) };
         match op {
             Op::Capability => {
+                require_room(self.capabilities.len(), "capabilities", instruction)?;
                 let [number] = instruction.first()?;
                 let capability = Capability::from_number(number);
                 self.capabilities.push(declared(capability, number));
@@ -210,6 +214,7 @@ impl<'a> Contents<'a> {
                 }
             }
             Op::Extension => {
+                require_room(self.extensions.len(), "extensions", instruction)?;
                 let name = instruction.string(0)?;
                 self.extensions.push(declared(Extension::from_name(&name), name));
             }
@@ -218,6 +223,7 @@ impl<'a> Contents<'a> {
                 self.ids.set(instruction.first::<1>()?[0], Definition::Set(set));
             }
             Op::EntryPoint => {
+                require_room(self.entries.len(), "entry points", instruction)?;
                 let [model, function] = instruction.first()?;
                 let name = instruction.string(2)?;
                 self.entries.push(Entry {
@@ -229,6 +235,9 @@ impl<'a> Contents<'a> {
             }
             Op::ExecutionMode | Op::ExecutionModeId => {
                 let [function, _] = instruction.first()?;
+                if !self.modes.contains_key(&function) {
+                    require_room(self.modes.len(), "entry points", instruction)?;
+                }
                 self.modes.entry(function).or_default().push(instruction);
             }
             Op::Name | Op::String => {
@@ -307,6 +316,14 @@ impl<'a> Contents<'a> {
         });
         Ok(())
     }
+}
+
+fn require_room(count: usize, what: &str, next: Instruction<'_>) -> Result<(), Error> {
+    if count < MAX_DECLARATIONS {
+        return Ok(());
+    }
+    let message = format!("a module may declare at most {MAX_DECLARATIONS} {what}");
+    Err(Error::at_word(next.at, ErrorKind::Limit, message))
 }
 
 fn declared<T, Raw>(known: Option<T>, raw: Raw) -> Declared<T, Raw> {

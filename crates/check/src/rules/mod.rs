@@ -31,6 +31,8 @@ use runtime;
 /// many steps, and so many more for each word. A step is a call, a use or a byte of text.
 const FREE_STEPS: usize = 1 << 25;
 const STEPS_PER_WORD: usize = 256;
+/// However large the module, this bounds the memory that the answer takes.
+const MAX_OWN_BYTES: usize = 32 << 20;
 
 /// One entry point while the rules are applied to it.
 struct Rules<'a> {
@@ -45,6 +47,7 @@ pub(crate) fn apply(contents: Contents<'_>) -> Result<Module, Error> {
     // Each entry point gets its own copy of these if it is asked for all its needs.
     let shared_bytes = bytes_of(&shared_needs, &[]);
     let mut steps_left = contents.words.len().saturating_mul(STEPS_PER_WORD).max(FREE_STEPS);
+    let mut bytes_left = MAX_OWN_BYTES;
     let mut walker = contents.graph.walker();
     let mut entry_points = Vec::with_capacity(contents.entries.len());
     for entry in &contents.entries {
@@ -53,15 +56,20 @@ pub(crate) fn apply(contents: Contents<'_>) -> Result<Module, Error> {
         let modes = contents.modes.get(&entry.function).map_or(0, Vec::len);
         let entry_point = rules.apply(&shared_needs)?;
         let own_bytes = bytes_of(entry_point.own_needs(), &entry_point.workgroup_variables);
-        steps_left =
-            steps_left.checked_sub(steps + modes + shared_bytes + own_bytes).ok_or_else(|| {
-                Error::new(ErrorKind::Limit, "too many entry points share too much of the module")
-                    .with_help("split it")
-            })?;
+        steps_left = steps_left
+            .checked_sub(steps + modes + shared_bytes)
+            .ok_or_else(|| too_much("too many entry points share too much of the module"))?;
+        bytes_left = bytes_left.checked_sub(own_bytes).ok_or_else(|| {
+            too_much(format!("the entry points' needs take over {} MiB", MAX_OWN_BYTES >> 20))
+        })?;
         entry_points.push(entry_point);
     }
     let Contents { version, capabilities, extensions, spec_ids, .. } = contents;
     Ok(Module { version, capabilities, extensions, spec_ids, shared_needs, entry_points })
+}
+
+fn too_much(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Limit, message).with_help("split the module")
 }
 
 /// Roughly the bytes that these take.

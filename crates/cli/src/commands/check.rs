@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use serde::Serialize;
 use serde_json::{Value, json};
 use spirv_target::check::{Judgement, Route, Ruling, Setup, judge};
 use spirv_target::resolve::vulkan::Fact;
@@ -12,7 +13,7 @@ use spirv_target::verdict::Finding;
 use spirv_target::{Context, Support};
 
 use crate::diagnostic::Diagnostic;
-use crate::kernels::{Kernels, Needs, Selection};
+use crate::kernels::{Items, Kernels, Needs, Selection};
 use crate::output::Output;
 use crate::status::Status;
 use crate::table::Table;
@@ -54,9 +55,35 @@ struct Cell<'a> {
     judgement: Judgement<'a>,
 }
 
+/// What `--json` prints.
+#[derive(Serialize)]
+struct AllJson<R> {
+    verdict: Option<&'static str>,
+    results: R,
+}
+
+#[derive(Serialize)]
+struct CellJson<'a, M> {
+    file: &'a str,
+    target: &'a str,
+    verdict: &'static str,
+    members: M,
+}
+
+#[derive(Serialize)]
+struct MemberJson<R> {
+    name: String,
+    driver: Option<String>,
+    verdict: &'static str,
+    reasons: R,
+    enable: Option<Value>,
+}
+
 pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
     let cx = Context::new();
-    let targets = match target::read_all(&cx, &args.targets) {
+    let inputs = args.files.iter().map(AsRef::as_ref).chain(args.targets.iter().map(AsRef::as_ref));
+    let targets = target::require_one_stdin(inputs);
+    let targets = match targets.and_then(|()| target::read_all(&cx, &args.targets)) {
         Ok(targets) => targets,
         Err(diagnostic) => return Ok(diagnostic.fail()),
     };
@@ -84,8 +111,8 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
     let answer = Support::all(cells.iter().map(|cell| cell.judgement.answer()));
     if args.json {
         let verdict = (of_reading == Status::Yes).then_some(key(answer));
-        let results = cells.iter().map(Cell::json);
-        json::write_with_list(out, ("verdict", verdict.into()), ("results", results))?;
+        let all = AllJson { verdict, results: Items(cells.iter().map(Cell::json)) };
+        json::write_text(out, &serde_json::to_string_pretty(&all)?)?;
     } else {
         write(&cells, &names, out)?;
         out.flush()?;
@@ -181,29 +208,29 @@ impl Cell<'_> {
         format!("{place}{entry}{finding}{rule}")
     }
 
-    fn json(&self) -> Value {
-        let reason = |finding: &Finding<'_, Fact>| {
+    fn json(&self) -> impl Serialize {
+        let reason = move |finding: &Finding<'_, Fact>| {
             let mut reason = self.needs.json(finding.index);
             reason["verdict"] = key(finding.offer.support).into();
             reason["message"] = finding.to_string().into();
             reason
         };
-        let member = |ruling: &Ruling<'_>| {
+        let members = self.judgement.rulings().iter().map(move |ruling| {
             let driver = ruling.member.device().and_then(|device| device.driver_id());
-            json!({
-                "name": ruling.member.label(),
-                "driver": driver.map(|driver| driver.to_string()),
-                "verdict": key(ruling.verdict.answer()),
-                "reasons": Vec::from_iter(ruling.verdict.findings().iter().map(reason)),
-                "enable": ruling.setup().as_ref().map(setup_json),
-            })
-        };
-        json!({
-            "file": self.file.name,
-            "target": self.target,
-            "verdict": key(self.judgement.answer()),
-            "members": Vec::from_iter(self.judgement.rulings().iter().map(member)),
-        })
+            MemberJson {
+                name: ruling.member.label(),
+                driver: driver.map(|driver| driver.to_string()),
+                verdict: key(ruling.verdict.answer()),
+                reasons: Items(ruling.verdict.findings().iter().map(reason)),
+                enable: ruling.setup().as_ref().map(setup_json),
+            }
+        });
+        CellJson {
+            file: &self.file.name,
+            target: self.target,
+            verdict: key(self.judgement.answer()),
+            members: Items(members),
+        }
     }
 }
 

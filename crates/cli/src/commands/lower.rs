@@ -221,7 +221,7 @@ impl Overrides {
     }
 }
 
-pub(crate) fn backend() -> impl TypedValueParser<Value = Backend> {
+fn backend() -> impl TypedValueParser<Value = Backend> {
     let names = Backend::ALL.iter().filter(|it| it.is_llvm()).map(|it| it.name());
     PossibleValuesParser::new(names)
         .try_map(|name| Backend::from_name(&name).ok_or("unknown back end"))

@@ -17,7 +17,6 @@ use std::io;
 
 use clap::{Parser, Subcommand};
 
-pub(crate) use self::lower::backend;
 use crate::output::Output;
 use crate::status::Status;
 

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::slice;
 
+use serde::Serialize;
 use serde_json::{Value, json};
 use spirv_target::check::{Coverage, EntryPoint, Route, Smallest, Tally, coverage, smallest};
 use spirv_target::resolve::vulkan::{ApiVersion, Fact, Facts};
@@ -14,7 +15,7 @@ use spirv_target::{Context, Support};
 
 use crate::diagnostic::{Diagnostic, MOST_PER_INPUT};
 use crate::json;
-use crate::kernels::Selection;
+use crate::kernels::{Items, Selection};
 use crate::output::Output;
 use crate::status::Status;
 use crate::table::Table;
@@ -45,6 +46,18 @@ pub(crate) struct Args {
     json: bool,
 }
 
+/// What `--json` prints.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Described<'a, E, N> {
+    file: &'a str,
+    attribute: String,
+    entry_points: E,
+    needs: N,
+    notes: &'a [String],
+    coverage: Option<Value>,
+}
+
 const WHAT_IS_COUNTED: &str = "This counts device models, not users.";
 
 pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
@@ -58,15 +71,15 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
     let notes = notes(&smallest, args.all_names);
 
     if args.json {
-        let described = json!({
-            "file": file.name,
-            "attribute": env.to_string(),
-            "entryPoints": Vec::from_iter(file.entry_points().map(entry_json)),
-            "needs": Vec::from_iter((0..needs.list.len()).map(|index| needs.json(index))),
-            "notes": notes,
-            "coverage": coverage.as_ref().map(coverage_json),
-        });
-        json::write(out, &described)?;
+        let described = Described {
+            file: &file.name,
+            attribute: env.to_string(),
+            entry_points: Items(file.entry_points().map(entry_json)),
+            needs: Items((0..needs.list.len()).map(|index| needs.json(index))),
+            notes: &notes,
+            coverage: coverage.as_ref().map(coverage_json),
+        };
+        json::write_text(out, &serde_json::to_string_pretty(&described)?)?;
     } else {
         writeln!(out, "{env}")?;
         coverage.iter().try_for_each(|coverage| write_coverage(coverage, out))?;

@@ -45,16 +45,17 @@ pub(super) fn read(
         let backend = selection.backend.unwrap_or(usual);
         // With a back end of another sort, the needs are held against the target as they are.
         let is_on_route = backend == usual || backend.is_llvm() && usual.is_llvm();
-        let adapt = |need: Need| if is_on_route { route.adapt(need) } else { Some(need.for_api()) };
+        let adapt = |need: Need| if is_on_route { route.adapt(need) } else { vec![need.for_api()] };
         let (mut found, mut faults) = (Vec::new(), Vec::new());
         for function in &functions {
             let name: Rc<str> = Rc::from(&*function.function.name);
             match function.needs(backend) {
-                Ok(needs) => found.extend(
-                    needs
-                        .into_iter()
-                        .filter_map(|(span, need)| Some((span.start, name.clone(), adapt(need)?))),
-                ),
+                Ok(needs) => {
+                    for (span, need) in needs {
+                        let adapted = adapt(need).into_iter();
+                        found.extend(adapted.map(|need| (span.start, name.clone(), need)));
+                    }
+                }
                 Err(refusal) => faults.extend(refusal.errors().iter().map(|error| {
                     let help = error.help().unwrap_or("`--backend` picks another back end");
                     (Diagnostic::error(error.message()).help(help), error.span().unwrap_or(0..0))

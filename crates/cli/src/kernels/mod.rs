@@ -6,6 +6,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 use spirv_target::check::{EntryPoint, Module, Route, Specialization};
 use spirv_target::lower::Backend;
@@ -33,7 +35,7 @@ pub(crate) struct Selection {
     entry: Option<String>,
 
     /// What a `gpu.func` is lowered for, if not what suits the target
-    #[arg(long, value_parser = crate::commands::backend())]
+    #[arg(long, value_parser = backend())]
     backend: Option<Backend>,
 }
 
@@ -60,6 +62,15 @@ pub(crate) struct Origin {
     pub(crate) entry: Option<Rc<str>>,
     /// The line and the column in MLIR text.
     pub(crate) position: Option<(usize, usize)>,
+}
+
+/// A JSON array whose items are made one at a time. As `Value`s, a large module's would not fit in memory.
+pub(crate) struct Items<I>(pub(crate) I);
+
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for Items<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
+    }
 }
 
 impl Selection {
@@ -155,7 +166,7 @@ impl Selection {
 
 impl Kernels {
     /// The chosen entry points of a SPIR-V module.
-    pub(crate) fn entry_points(&self) -> impl Iterator<Item = &EntryPoint> {
+    pub(crate) fn entry_points(&self) -> impl Iterator<Item = &EntryPoint> + Clone {
         let all = self.module.iter().flat_map(Module::entry_points);
         all.filter(|each| self.entry.as_ref().is_none_or(|name| name == each.name()))
     }
@@ -180,6 +191,11 @@ impl Needs {
             "column": position.map(|(_, column)| column),
         })
     }
+}
+
+fn backend() -> impl TypedValueParser<Value = Backend> {
+    PossibleValuesParser::new(Backend::ALL.iter().map(|it| it.name()))
+        .try_map(|name| Backend::from_name(&name).ok_or("unknown back end"))
 }
 
 fn assignment(text: &str) -> Result<(u32, String), String> {

@@ -201,3 +201,38 @@ fn a_device_with_a_suffix_is_not_taken_for_a_file() {
     run("gfx1100/report.json").assert_says(2, "cannot read");
     run("reports/mine").assert_says(2, "cannot read");
 }
+
+#[test]
+fn each_back_end_that_a_target_implies_can_be_named() {
+    assert_eq!(run("needs k.mlir --backend vulkan"), run("needs k.mlir"));
+    assert_prints("needs k.mlir --backend opencl", 0, &["Kernel"]);
+}
+
+#[test]
+fn a_gpu_func_needs_the_extensions_behind_its_capabilities() {
+    for (element, capability, extensions) in [
+        ("f16", "StorageBuffer16BitAccess", "SPV_KHR_16bit_storage"),
+        (
+            "i8",
+            "StorageBuffer8BitAccess",
+            "SPV_KHR_8bit_storage, SPV_KHR_storage_buffer_storage_class",
+        ),
+    ] {
+        let folder =
+            Folder::new().with("k.mlir", KERNELS.replace("64xf32", &format!("8x{element}")));
+        let env = folder.run(&["needs", "k.mlir", "--entry", "small"]).success();
+        assert!(env.contains(&format!("<v1.0, [Shader, {capability}], [{extensions}]>")), "{env}");
+        let status = |env: &str| {
+            folder.run(&["check", "k.mlir", "--entry", "small", "--target", env]).status
+        };
+        let bare = env.replace(extensions, "");
+        assert_eq!([&env, &bare, &bare.replace("v1.0", "v1.5")].map(|it| status(it)), [0, 1, 0]);
+    }
+}
+
+#[test]
+fn standard_input_is_not_read_twice() {
+    for args in [&["check", "-", "--target", "-"][..], &["diff", "-", "-"]] {
+        Folder::new().run(args).assert_says(2, "standard input can be read only once");
+    }
+}

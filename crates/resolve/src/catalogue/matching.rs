@@ -1,6 +1,6 @@
 //! Which models a query names, and which it nearly names.
 
-use super::key::Key;
+use super::key::{Key, compact};
 use super::table::KeyRow;
 use crate::generated::catalogue_names::{IDS, KEYS, MODELS};
 
@@ -29,13 +29,15 @@ pub(crate) fn split_driver(query: &str) -> (&str, Option<&str>) {
 
 /// `1002:744c` or `0x1002:0x744C`
 pub(crate) fn parse_id(text: &str) -> Option<[u32; 2]> {
-    let number = |text: &str| {
-        let text = text.trim();
-        let digits = text.strip_prefix("0x").or(text.strip_prefix("0X")).unwrap_or(text);
-        u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))
-    };
     let (vendor, device) = text.split_once(':')?;
-    Some([number(vendor)?, number(device)?])
+    Some([parse_hex(vendor)?, parse_hex(device)?])
+}
+
+/// `744c` or `0x744C`
+pub(crate) fn parse_hex(text: &str) -> Option<u32> {
+    let text = text.trim();
+    let digits = text.strip_prefix("0x").or(text.strip_prefix("0X")).unwrap_or(text);
+    u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))
 }
 
 pub(crate) fn id_text([vendor, device]: [u32; 2]) -> String {
@@ -60,6 +62,18 @@ pub(crate) fn find(key: &Key) -> Match {
         (Some(_), Some(_)) => Match::Several(all.map(|row| row.model.into()).collect()),
         _ => Match::None,
     }
+}
+
+/// The one of several models whose bracketed chip or architecture is the name's last remark, as in
+/// `GTX 860M (Maxwell)` or `AMD Radeon Graphics (RADV RENOIR)`.
+pub(crate) fn by_remark(name: &str, positions: &[usize]) -> Option<usize> {
+    let (_, remark) = name.strip_suffix(')')?.rsplit_once('(')?;
+    let remark = String::from_iter(compact(remark));
+    let remark = remark.strip_prefix("radv").unwrap_or(&remark);
+    positions.iter().copied().find(|&position| {
+        let label = MODELS[position].group.name().split_once('[');
+        label.is_some_and(|(_, label)| compact(label).eq(remark.chars()))
+    })
 }
 
 /// The names most like `key`, among the catalogue's and `others`, which come with their keys.

@@ -62,6 +62,8 @@ pub fn search(query: &str) -> impl Iterator<Item = Model> + use<> {
         let model = usize::from(row.model);
         is_named[model] = key.vendor.is_none_or(|vendor| vendor == MODELS[model].vendor);
     }
+    // Many a model number is some other GPU's ID in hex, so half an ID counts only if no name does.
+    let half_id = matching::parse_hex(query).filter(|_| !is_named.contains(&true));
     let matches = move |model: Model, is_named: bool| match (id, &id_part) {
         (Some([vendor, device]), _) if model.ids().any(|id| id == (vendor, device)) => true,
         (_, Some(part)) => model.ids().any(|(v, d)| matching::id_text([v, d]).contains(part)),
@@ -70,6 +72,7 @@ pub fn search(query: &str) -> impl Iterator<Item = Model> + use<> {
             let mut labels =
                 [Some(model.vendor_name()), model.architecture(), processor].into_iter().flatten();
             is_named
+                || half_id.is_some_and(|half| model.ids().any(|(v, d)| v == half || d == half))
                 || compact(model.name()).collect::<String>().contains(&letters)
                 || labels.any(|label| compact(label).eq(letters.chars()))
         }

@@ -7,12 +7,15 @@ use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 use spirv_target_attr::internal::Quoted;
 
-use super::Error;
 use super::draft::Draft;
+use super::{Error, ErrorKind};
+
+/// The most items in a list or object that is taken apart. Each takes many times its text's memory.
+const MAX_ITEMS: usize = 1 << 20;
 
 /// A value whose syntax is sound.
 #[derive(Clone, Copy)]
@@ -51,12 +54,14 @@ impl<'a> Node<'a> {
 
     pub(super) fn object(self) -> Result<Object<'a>, Error> {
         let Members(members) = self.parse('{', "an object")?;
+        self.limit(members.len())?;
         let members = members.into_iter().map(|(Text(key), raw)| (key, self.child(raw))).collect();
         Ok(Object { node: self, members })
     }
 
     pub(super) fn array(self) -> Result<Vec<Self>, Error> {
-        let items: Vec<&RawValue> = self.parse('[', "a list")?;
+        let Items(items) = self.parse('[', "a list")?;
+        self.limit(items.len())?;
         Ok(items.into_iter().map(|raw| self.child(raw)).collect())
     }
 
@@ -117,6 +122,14 @@ impl<'a> Node<'a> {
         serde_json::from_str(self.raw).map_err(|error| self.malformed(&error))
     }
 
+    fn limit(self, count: usize) -> Result<(), Error> {
+        if count <= MAX_ITEMS {
+            return Ok(());
+        }
+        let message = format!("a list or object may have at most {MAX_ITEMS} items");
+        Err(self.error(message).with_kind(ErrorKind::Limit))
+    }
+
     fn child(self, raw: &'a RawValue) -> Self {
         let raw = raw.get();
         Self { raw, start: self.start + (raw.as_ptr().addr() - self.raw.as_ptr().addr()) }
@@ -174,6 +187,7 @@ impl<'a> Object<'a> {
 #[derive(serde::Deserialize)]
 struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
 
+/// An object's members, up to the first that is past the limit.
 struct Members<'a>(Vec<(Text<'a>, &'a RawValue)>);
 
 impl<'a> Deserialize<'a> for Members<'a> {
@@ -191,7 +205,35 @@ impl<'a> Visitor<'a> for Members<'a> {
 
     fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<Self, A::Error> {
         while let Some(member) = map.next_entry()? {
-            self.0.push(member);
+            if self.0.len() <= MAX_ITEMS {
+                self.0.push(member);
+            }
+        }
+        Ok(self)
+    }
+}
+
+/// A list's items, up to the first that is past the limit.
+struct Items<'a>(Vec<&'a RawValue>);
+
+impl<'a> Deserialize<'a> for Items<'a> {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self(Vec::new()))
+    }
+}
+
+impl<'a> Visitor<'a> for Items<'a> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        while let Some(item) = list.next_element()? {
+            if self.0.len() <= MAX_ITEMS {
+                self.0.push(item);
+            }
         }
         Ok(self)
     }

@@ -13,6 +13,7 @@ use crate::vulkan::{ApiVersion, Facts};
 use crate::{Device, Origin, profiles};
 
 const MAX_PROFILES: usize = 1024;
+const MAX_BLOCKS: usize = 1 << 16;
 const MAX_GENERATIONS: usize = 32;
 /// Several profiles can share one block, and with it a name. Vulkan allows a name 255 bytes.
 const MAX_NAME_BYTES: usize = 1024;
@@ -71,8 +72,12 @@ impl<'a> File<'a> {
                 return Err(node.error(format!("the profile {} is defined twice", Quoted(name))));
             }
         }
-        let blocks = root.members_of("capabilities")?.into_iter().collect();
-        Ok(Self { profiles, profile_index, blocks })
+        let blocks = root.members_of("capabilities")?;
+        if let Some((_, block)) = blocks.get(MAX_BLOCKS) {
+            let message = format!("a file may have at most {MAX_BLOCKS} blocks of capabilities");
+            return Err(block.error(message).with_kind(ErrorKind::Limit));
+        }
+        Ok(Self { profiles, profile_index, blocks: blocks.into_iter().collect() })
     }
 }
 
@@ -122,8 +127,8 @@ impl<'a> Resolver<'a> {
         };
         // The exports of gpuinfo.org give the device and the driver's version only in a label.
         let mut identity = Rc::unwrap_or_clone(identity);
-        let label =
-            node.object()?.get("label").map(Node::string).transpose()?.unwrap_or(name.clone());
+        let label = node.object()?.get("label").map(Node::string).transpose()?;
+        let label = label.filter(|label| !label.trim().is_empty()).unwrap_or(name.clone());
         let version = label.rsplit_once(" driver ").and_then(|(_, rest)| leading_version(rest));
         identity.driver_version = identity.driver_version.or(version.map(str::to_owned));
         identity.name.get_or_insert_with(|| label.into_owned());

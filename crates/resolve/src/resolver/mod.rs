@@ -77,6 +77,9 @@ impl<'cx> Resolver<'cx> {
         self.preferring(self.registered.named(name, &key)?, driver, || match in_catalogue() {
             Match::One(position) => self.model(position, driver),
             Match::Several(positions) => {
+                if let Some(position) = matching::by_remark(name, &positions) {
+                    return self.model(position, driver);
+                }
                 let names = positions.iter().map(|&at| MODELS[at].group.name().to_owned());
                 Err(LookupError::ambiguous(name, names.collect()))
             }

@@ -129,6 +129,10 @@ fn search_takes_parts_of_names_ids_vendors_and_drivers() {
     assert_eq!(names("lavapipe"), ["llvmpipe"]);
     assert_eq!(names("0x10DE:0x2684"), ["NVIDIA GeForce RTX 4090"]);
     assert!(names("1002:74").contains(&"AMD Radeon RX 7900 XTX"));
+    assert_eq!(names("0x2684"), ["NVIDIA GeForce RTX 4090"]);
+    assert_eq!(names("10de"), names("10de:"));
+    assert!(names("1636").contains(&"AMD Radeon Graphics [Renoir]"));
+    assert!(names("6600").iter().all(|name| name.contains("6600")));
     assert!(names("rdna3").contains(&"AMD Radeon 780M"));
     assert!(names("arm").contains(&"Mali-G710"));
     assert!(names("quadro").iter().all(|name| name.contains("Quadro")));

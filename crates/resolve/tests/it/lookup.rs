@@ -50,7 +50,9 @@ fn names_match_as_people_type_them() {
         ("AMD Radeon R9 290", &["r9 290"]),
         ("AMD Radeon 780M", &["radeon 780m", "AMD Radeon(TM) 780M Graphics"]),
         ("AMD Radeon Graphics [Renoir]", &["radeon graphics renoir"]),
-        ("NVIDIA GeForce GTX 860M [Maxwell]", &["gtx860m maxwell"]),
+        ("NVIDIA GeForce GTX 860M [Maxwell]", &["gtx860m maxwell", "GTX 860M (Maxwell)"]),
+        ("AMD Radeon Graphics [Renoir]", &["AMD Radeon Graphics (RADV RENOIR)"]),
+        ("Intel UHD Graphics [Xe-LP]", &["Intel(R) UHD Graphics (Xe-LP)"]),
         ("AMD Instinct MI210", &["mi210"]),
         ("AMD Custom GPU 0405", &["steam deck"]),
         ("Adreno 750", &["adreno750", "adreno-750", "Turnip Adreno (TM) 750"]),
@@ -150,6 +152,8 @@ fn a_name_for_different_gpus_is_ambiguous() {
     let apus = refused("AMD Radeon(TM) Graphics", Ambiguous);
     assert!(apus.contains(&"AMD Radeon Graphics [Renoir]".into()));
     refused("Intel UHD Graphics", Ambiguous);
+    // RADV has one name for two chips, and only one of them is catalogued.
+    refused("AMD Radeon Graphics (RADV RAPHAEL_MENDOCINO)", Ambiguous);
     refused("titan x", Ambiguous);
 }
 

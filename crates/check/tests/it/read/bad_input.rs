@@ -236,6 +236,22 @@ fn an_answer_of_quadratic_size_is_refused() {
     assert_eq!(error.kind(), ErrorKind::Limit, "{error}");
 }
 
+#[test]
+fn a_flood_of_declarations_is_refused() {
+    let cases: [(Op, &[u32], &str); 3] = [
+        (Op::Capability, &[Capability::Shader as u32], "65536 capabilities"),
+        (Op::Extension, &[u32::from(b'x')], "65536 extensions"),
+        (Op::EntryPoint, &[ExecutionModel::GLCompute as u32, 1, 0], "65536 entry points"),
+    ];
+    for (op, operands, limit) in cases {
+        let instruction = [&[(operands.len() as u32 + 1) << 16 | op as u32], operands].concat();
+        let mut words = Shader::new().words();
+        words.splice(5..5, instruction.repeat((1 << 16) + 1));
+        let error = read_with(&bytes(&words), &[]).unwrap_err();
+        assert!(error.kind() == ErrorKind::Limit && error.message().contains(limit), "{error}");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 2000,

@@ -4,6 +4,8 @@ use super::{Line, lines};
 use crate::report::{Error, ErrorKind};
 
 const MAX_GPUS: usize = 1024;
+/// Each line takes about 100 bytes here, however short it is.
+const MAX_LINES: usize = 1 << 21;
 
 #[derive(Default)]
 pub(super) struct Outline<'a> {
@@ -44,7 +46,11 @@ impl<'a> Outline<'a> {
     pub(super) fn of(text: &'a str) -> Result<Self, Error> {
         let mut outline = Self::default();
         let mut current: Option<Gpu<'a>> = None;
-        for line in lines(text).filter(|line| !line.text.is_empty()) {
+        for (index, line) in lines(text).filter(|line| !line.text.is_empty()).enumerate() {
+            if index == MAX_LINES {
+                let message = format!("a report may have at most {MAX_LINES} lines of text");
+                return Err(Error::new(ErrorKind::Limit, line.span(), message));
+            }
             if let Some(number) = gpu_number(line.text) {
                 outline.gpus.extend(current.replace(Gpu::new(line, number)));
                 if outline.gpus.len() == MAX_GPUS {

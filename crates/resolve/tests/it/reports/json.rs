@@ -115,3 +115,12 @@ fn deep_nesting_does_not_use_the_stack() {
     assert_eq!(only(&GPUINFO.replacen('{', &format!("{{\"formats\": {nest},"), 1)), only(GPUINFO));
     assert!(refusal(&GPUINFO.replace("65536", &nest)).0.ends_with("should be a 32-bit number"));
 }
+
+#[test]
+fn an_export_with_an_empty_label_is_named_by_its_profile() {
+    let text = r#"{
+        "capabilities": { "d": { "properties": { "VkPhysicalDeviceProperties": { "vendorID": 4318 } } } },
+        "profiles": { "VP_MINE": { "api-version": "1.3.0", "label": "", "capabilities": ["d"] } }
+    }"#;
+    assert_eq!(only(text).name, "VP_MINE");
+}

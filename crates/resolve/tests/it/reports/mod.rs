@@ -79,6 +79,30 @@ fn each_fault_has_its_kind() {
     }
 }
 
+#[test]
+fn a_flood_of_tiny_items_is_refused() {
+    let flood = |item: &str, count| item.repeat(count) + item.trim_end_matches(',');
+    let cases = [
+        (format!("GPU0:\n{}", flood("a\n", 1 << 21)), "2097152 lines"),
+        (format!("{{{}}}", flood(r#""":0,"#, 1 << 20)), "1048576 items"),
+        (
+            format!(r#"{{"properties":{{"apiVersion":[{}]}}}}"#, flood("0,", 1 << 20)),
+            "1048576 items",
+        ),
+        (
+            format!(
+                r#"{{"profiles":{{"P":0}},"capabilities":{{{}}}}}"#,
+                flood(r#""":0,"#, 1 << 16)
+            ),
+            "65536 blocks",
+        ),
+    ];
+    for (text, limit) in cases {
+        let error = report::read(&text).unwrap_err();
+        assert!(error.kind() == ErrorKind::Limit && error.message().contains(limit), "{error}");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), failure_persistence: None, cases: 600, ..ProptestConfig::default() })]
 
