@@ -21,7 +21,7 @@ pub(crate) const HELP: &str = "A device (`rtx4090`, `rx7900xtx@radv`, `1002:744c
 /// Reads a TARGET in any of its forms. A file wins over a device of the same name.
 pub(crate) fn read<'cx>(cx: &'cx Context, argument: &OsStr) -> Result<Target<'cx>, Diagnostic> {
     let text = argument.to_string_lossy();
-    if text.starts_with('#') {
+    if text.trim_start().starts_with('#') || text.contains("#spirv.target_env<") {
         let input = Input::argument(argument);
         let source = input.source()?;
         let env = Parser::new(cx).parse_as::<TargetEnv<'_>>(&source.text);

@@ -14,9 +14,11 @@ use crate::diagnostic::{self, Diagnostic};
 use crate::input::Input;
 use crate::status::Status;
 
-/// Text under another name, or on standard input, is MLIR if it has a `gpu.func`.
+/// Text under another name, or on standard input, is MLIR if it has a `gpu.func`. Bytecode counts
+/// too, so that it is refused as what it is.
 pub(super) fn is_mlir(path: &Path, input: &Input) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mlir"))
+        || input.bytes().starts_with(b"ML\xefR")
         || input.source().is_ok_and(|source| source.text.contains("gpu.func"))
 }
 
@@ -32,7 +34,11 @@ pub(super) fn read(
         error.help().into_iter().fold(diagnostic, Diagnostic::help).fail()
     })?;
     if file.functions().is_empty() {
-        return Err(Diagnostic::error(format!("no `gpu.func` in {}", source.name)).fail());
+        let diagnostic = Diagnostic::error(format!("no `gpu.func` in {}", source.name));
+        let help = source.text.contains("spirv.module").then_some(
+            "`mlir-translate --serialize-spirv` makes a `.spv` of a `spirv.module`; give that",
+        );
+        return Err(help.into_iter().fold(diagnostic, Diagnostic::help).fail());
     }
     let functions = selection.choose(source.name, file.functions(), |it| &it.function.name)?;
 

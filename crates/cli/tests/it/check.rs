@@ -236,3 +236,20 @@ fn standard_input_is_not_read_twice() {
         Folder::new().run(args).assert_says(2, "standard input can be read only once");
     }
 }
+
+#[test]
+fn mlir_in_another_form_is_named() {
+    let folder = Folder::new().with("k.mlirbc", b"ML\xefR\x0dMLIR22\0");
+    folder.run(&["needs", "k.mlirbc"]).assert_says(2, "MLIR bytecode");
+    let folder = folder.with("m.mlir", "spirv.module Logical GLSL450 {}");
+    folder.run(&["needs", "m.mlir"]).assert_says(2, "--serialize-spirv");
+}
+
+#[test]
+fn pasted_attribute_text_is_not_taken_for_a_device() {
+    let folder = folder();
+    let env = folder.run(&["needs", "greedy.spv"]).success();
+    let after = |lead| folder.run(&["check", "greedy.spv", "--target", &format!("{lead}{env}")]);
+    after("\n  ").success();
+    after("spirv.target_env = ").assert_says(2, "<argument>:1:1");
+}
