@@ -3,6 +3,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
+use std::ops::Deref;
 use std::ptr::NonNull;
 
 use crate::Kind;
@@ -27,7 +28,7 @@ pub(crate) struct Entry<K: Kind> {
 }
 
 impl<'cx, K: Kind> Interned<'cx, K> {
-    /// The stored value.
+    /// The stored value. Unlike a dereference, this outlives the handle.
     #[inline(always)]
     pub fn get(self) -> &'cx K::Value<'cx> {
         // SAFETY: by the contract of `new`; entries are never written again.
@@ -76,6 +77,15 @@ impl<K: Kind> Entry<K> {
 unsafe impl<K: Kind> Send for Interned<'_, K> {}
 // SAFETY: as for `Send`.
 unsafe impl<K: Kind> Sync for Interned<'_, K> {}
+
+impl<'cx, K: Kind> Deref for Interned<'cx, K> {
+    type Target = K::Value<'cx>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        Self::get(*self)
+    }
+}
 
 impl<K: Kind> Clone for Interned<'_, K> {
     fn clone(&self) -> Self {

@@ -22,7 +22,7 @@
 //! let symbols = Uniquer::new().table::<Symbol>();
 //! let main = symbols.intern("main");
 //! assert_eq!(main, symbols.intern(String::from("main").as_str()));
-//! assert_eq!(*main.get(), "main");
+//! assert_eq!(*main, "main");
 //! ```
 //!
 //! `examples/types.rs` interns a type system with nested handles and slices.
