@@ -32,7 +32,7 @@ pub enum ErrorKind {
     Resource,
     /// A figure is not an expression.
     BadExpression,
-    /// An expression nests deeper than [`MAX_NESTING`].
+    /// An expression nests deeper than [`MAX_NESTING`], or there are too many kernels or symbols.
     Limit,
     /// A figure is negative or too large, or divides by zero.
     OutOfRange,
@@ -55,6 +55,8 @@ pub(super) enum Cause {
     Resource(ResourceError),
     BadExpression,
     TooDeep,
+    /// What there are too many of, and their limit.
+    TooMany(&'static str, usize),
     OutOfRange,
     UndefinedSymbol,
     CircularSymbol,
@@ -90,6 +92,9 @@ impl Error {
             }
             Cause::TooDeep => {
                 new(Limit, &format!("the expression nests deeper than the limit of {MAX_NESTING}"))
+            }
+            Cause::TooMany(what, limit) => {
+                new(Limit, &format!("there are more {what} than the limit of {limit}"))
             }
             Cause::OutOfRange => new(OutOfRange, "this gives no count from 0 to 2^32 - 1"),
             Cause::UndefinedSymbol => new(UndefinedSymbol, &format!("no `.set` defines {part}"))

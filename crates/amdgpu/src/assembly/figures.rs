@@ -4,7 +4,7 @@ use alloc::format;
 
 use super::error::{Cause, Fault};
 use super::expression::Symbols;
-use super::scan::{Entry, Metadata};
+use super::scan::{Entry, KEYS, Metadata};
 use crate::{Generation, Registers, Setting, Subtarget};
 
 /// What the file says of one kernel.
@@ -109,6 +109,7 @@ impl<'a> Sources<'a, '_> {
     }
 
     fn field(&self, key: &str) -> Option<&'a str> {
+        debug_assert!(KEYS.contains(&key), "the scan does not keep `{key}`");
         let text = self.entry.fields.get(key).or_else(|| self.metadata?.fields.get(key))?;
         Some(text.split_once(" bytes/workgroup").map_or(text, |(bytes, _)| bytes))
     }

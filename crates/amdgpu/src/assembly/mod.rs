@@ -77,7 +77,7 @@ pub fn kernels(text: &str) -> Result<Vec<Kernel>, Error> {
 }
 
 fn read(text: &str) -> Result<Vec<Kernel>, Fault<'_>> {
-    let modules = scan::modules(text);
+    let modules = scan::modules(text)?;
     let has_target = modules.iter().any(|module| module.target.is_some());
 
     let mut kernels = Vec::new();

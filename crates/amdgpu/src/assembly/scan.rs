@@ -6,7 +6,38 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::iter::Peekable;
 
+use super::error::{Cause, Fault};
 use super::expression::{name_len, unquote};
+
+/// The fields that are read. No other is kept, so a kernel takes a bounded amount of memory.
+pub(super) const KEYS: &[&str] = &[
+    ".amdhsa_accum_offset",
+    ".amdhsa_group_segment_fixed_size",
+    ".amdhsa_next_free_sgpr",
+    ".amdhsa_next_free_vgpr",
+    ".amdhsa_reserve_flat_scratch",
+    ".amdhsa_reserve_vcc",
+    ".amdhsa_wavefront_size32",
+    ".amdhsa_workgroup_processor_mode",
+    ".max_flat_workgroup_size",
+    ".name",
+    ".sgpr_count",
+    "LDSByteSize",
+    "NumAgprs",
+    "NumSgprs",
+    "NumVGPRsForWavesPerEU",
+    "NumVgprs",
+    "Occupancy",
+    "TotalNumSgprs",
+    "VGPRBlocks",
+    "enable_wavefront_size32",
+    "enable_wgp_mode",
+];
+
+const MAX_KERNELS: usize = 200_000;
+
+/// llc sets ten for each function.
+const MAX_SYMBOLS: usize = 2_500_000;
 
 /// The output of one compilation. An offload bundle holds one for each processor.
 #[derive(Default)]
@@ -33,29 +64,31 @@ pub(super) struct Metadata<'a> {
     pub(super) required_size: Vec<&'a str>,
 }
 
-pub(super) fn modules(text: &str) -> Vec<Module<'_>> {
+pub(super) fn modules(text: &str) -> Result<Vec<Module<'_>>, Fault<'_>> {
     // The assembler also ends a line at a lone carriage return.
     let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
     let mut lines = lines.peekable();
     let (mut modules, mut module) = (Vec::new(), Module::default());
     let mut function = None;
+    let (mut kernels, mut described, mut symbols) = (0, 0, 0);
     while let Some(line) = lines.next() {
         let line = line.trim();
         let (word, rest) = split_word(line);
         match word {
             ".amdgcn_target" => {
-                modules.push(core::mem::take(&mut module));
+                core::mem::take(&mut module).add_to(&mut modules);
                 module.target = Some(without_comment(rest).trim_matches('"'));
             }
             // Outside HSA, this ends the module.
             ".amd_amdgpu_isa" => {
                 module.target = Some(without_comment(rest).trim_matches('"'));
-                modules.push(core::mem::take(&mut module));
+                core::mem::take(&mut module).add_to(&mut modules);
             }
             ".set" | ".equ" => {
                 let (name, value) = rest.split_at(name_len(rest));
                 let value = value.trim_start().trim_start_matches(',').trim_start();
                 module.symbols.insert(unquote(name), value);
+                symbols += 1;
             }
             ".type" if rest.contains("@function") => function = Some(&rest[..name_len(rest)]),
             ".amdhsa_kernel" => {
@@ -63,39 +96,61 @@ pub(super) fn modules(text: &str) -> Vec<Module<'_>> {
                 let typed = function.filter(|&name| unquote(name) == rest);
                 let name = *function.insert(typed.unwrap_or(without_comment(rest)));
                 let fields = block(&mut lines, ".end_amdhsa_kernel").map(split_word);
-                module.entry(name).extend(fields);
+                kernels += module.add_fields(name, fields);
             }
             ".amd_kernel_code_t" => {
                 let fields = block(&mut lines, ".end_amd_kernel_code_t");
                 let fields = fields.filter_map(|line| split_at(line, '='));
-                module.entry(function.unwrap_or(word)).extend(fields);
+                kernels += module.add_fields(function.unwrap_or(word), fields);
             }
             ";" if rest == "Kernel info:" => {
                 let is_comment = |line: &&str| line.trim_start().starts_with("; ");
                 let comments = core::iter::from_fn(|| lines.next_if(is_comment));
                 let fields = comments.filter_map(|line| split_at(&line.trim_start()[1..], ':'));
-                module.entry(function.unwrap_or(rest)).extend(fields);
+                kernels += module.add_fields(function.unwrap_or(rest), fields);
             }
-            ".amdgpu_metadata" => module.metadata = metadata(&mut lines),
+            ".amdgpu_metadata" => {
+                module.metadata = metadata(&mut lines);
+                described += module.metadata.len();
+            }
             // Inline assembly may say anything.
             ";;#ASMSTART" => block(&mut lines, ";;#ASMEND").for_each(drop),
             _ => {}
         }
+        if kernels.max(described) > MAX_KERNELS {
+            return Err((Cause::TooMany("kernels", MAX_KERNELS), line));
+        }
+        if symbols > MAX_SYMBOLS {
+            return Err((Cause::TooMany("`.set` symbols", MAX_SYMBOLS), line));
+        }
     }
-    modules.push(module);
-    modules
+    module.add_to(&mut modules);
+    Ok(modules)
 }
 
 impl<'a> Module<'a> {
-    /// The fields of the latest entry if it is named at this place, and else those of a new one.
-    fn entry(&mut self, place: &'a str) -> &mut BTreeMap<&'a str, &'a str> {
-        let entry = match self.entries.pop_if(|last| core::ptr::eq(last.place, place)) {
+    /// Of the modules with no kernel, one that names a target is kept, to tell why there is none.
+    fn add_to(self, modules: &mut Vec<Self>) {
+        if !self.entries.is_empty() || (modules.is_empty() && self.target.is_some()) {
+            modules.push(self);
+        }
+    }
+
+    /// Adds to the latest entry if it is named at this place, and else to a new one. Gives the
+    /// number of new entries.
+    fn add_fields(
+        &mut self,
+        place: &'a str,
+        fields: impl Iterator<Item = (&'a str, &'a str)>,
+    ) -> usize {
+        let before = self.entries.len();
+        let mut entry = match self.entries.pop_if(|last| core::ptr::eq(last.place, place)) {
             Some(latest) => latest,
             None => Entry { name: unquote(place), place, fields: BTreeMap::new() },
         };
+        entry.fields.extend(fields.filter(|(key, _)| KEYS.contains(key)));
         self.entries.push(entry);
-        let last = self.entries.len() - 1;
-        &mut self.entries[last].fields
+        self.entries.len() - before
     }
 }
 
@@ -110,7 +165,7 @@ impl<'a> Metadata<'a> {
 }
 
 /// Reads the kernels of the YAML that LLVM prints: a block sequence of block mappings, of which
-/// only the outermost keys matter.
+/// only the outermost keys matter. It stops one kernel past the limit.
 fn metadata<'a>(lines: &mut Peekable<impl Iterator<Item = &'a str>>) -> Vec<Metadata<'a>> {
     let mut kernels: Vec<Metadata<'a>> = Vec::new();
     let (mut in_kernels, mut key_column, mut latest_key) = (false, None, "");
@@ -123,17 +178,23 @@ fn metadata<'a>(lines: &mut Peekable<impl Iterator<Item = &'a str>>) -> Vec<Meta
             let is_outermost = column == *key_column.get_or_insert(column);
             let field = split_at(body, ':').filter(|_| is_outermost);
             if is_item && field.is_some() {
+                if kernels.len() > MAX_KERNELS {
+                    break;
+                }
                 kernels.push(Metadata::default());
             }
             let Some(kernel) = kernels.last_mut() else { continue };
             let value = field.map_or(body, |(key, value)| {
                 latest_key = key;
-                kernel.fields.insert(key, value);
+                if KEYS.contains(&key) {
+                    kernel.fields.insert(key, value);
+                }
                 value
             });
             if latest_key == ".reqd_workgroup_size" && (is_item || field.is_some()) {
                 let sizes = value.split([',', '[', ']', ' ']).filter(|size| !size.is_empty());
-                kernel.required_size.extend(sizes);
+                // A fourth is enough to show that it is no size.
+                kernel.required_size.extend(sizes.take(4 - kernel.required_size.len()));
             }
         }
     }

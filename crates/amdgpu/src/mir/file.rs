@@ -21,6 +21,9 @@ use crate::message::Quoted;
 /// A block of twenty bytes takes a few thousand once it is read and printed in full.
 const MAX_FUNCTIONS: usize = 200_000;
 
+/// The listed registers, comments and warnings of all blocks, which have no other bound.
+const MAX_EXTRAS: usize = 1 << 20;
+
 /// A MIR file. Outside its `machineFunctionInfo` blocks it need only be YAML.
 ///
 /// ```
@@ -64,7 +67,7 @@ impl<'a> File<'a> {
     pub fn parse(text: &'a str) -> Result<Self, Error> {
         let mut file = Self { text, functions: Vec::new(), warnings: Vec::new() };
         let mut stream = Stream::new(text)?;
-        let mut is_first = true;
+        let (mut is_first, mut extras) = (true, 0);
         while let Some(root) = stream.child()? {
             match root.shape {
                 Shape::Empty => continue,
@@ -73,7 +76,7 @@ impl<'a> File<'a> {
                         format!("there are more functions than the limit of {MAX_FUNCTIONS}");
                     return Err(root.error(ErrorKind::Limit, message));
                 }
-                Shape::Map(_) => file.read_function(&root, &mut stream)?,
+                Shape::Map(_) => file.read_function(&root, &mut stream, &mut extras)?,
                 _ if is_first && root.is_block_scalar() => check_triple(text, root.span)?,
                 _ => {
                     return Err(root.expected("a machine function").with_help(
@@ -123,8 +126,13 @@ impl<'a> File<'a> {
         pieces.chain([rest.into()])
     }
 
-    /// Reads the entries of the mapping that `root` starts.
-    fn read_function(&mut self, root: &Node, stream: &mut Stream<'_>) -> Result<(), Error> {
+    /// Reads the entries of the mapping that `root` starts, and counts its block's `extras`.
+    fn read_function(
+        &mut self,
+        root: &Node,
+        stream: &mut Stream<'_>,
+        extras: &mut usize,
+    ) -> Result<(), Error> {
         let (mut name, mut frame) = (None, Frame::default());
         let (mut entry, mut next_entry) = (None, None);
         loop {
@@ -153,9 +161,21 @@ impl<'a> File<'a> {
             Some(((key, value, value_end), next_entry)) => {
                 let mut reader = Reader { frame: Some(frame), warnings: Vec::new() };
                 let info = FunctionInfo::read(&value, &mut reader)?;
-                self.warnings.append(&mut reader.warnings);
                 let (start, indent) = indentation(self.text, root, &key)?;
                 let end = end_of_entry(self.text, &key, indent, value_end..next_entry);
+                let lines = self.text[start..end].split(LINE_BREAKS);
+                *extras += lines.filter(|line| line.contains('#')).count()
+                    + info.spill_phys_vgprs.len()
+                    + info.wwm_reserved_regs.len()
+                    + reader.warnings.len();
+                if *extras > MAX_EXTRAS {
+                    let message = format!(
+                        "the blocks have more listed registers, comments and warnings \
+                         than the limit of {MAX_EXTRAS}"
+                    );
+                    return Err(key.error(ErrorKind::Limit, message));
+                }
+                self.warnings.append(&mut reader.warnings);
                 let comments = Comments::find(self.text, &key, &value, end);
                 Some(Block { info, span: start..end, indent, comments }.into())
             }

@@ -29,6 +29,7 @@ mod field;
 mod file;
 mod frame;
 mod info;
+mod lookahead;
 mod print;
 mod register;
 mod scalar;

@@ -1,14 +1,15 @@
 //! YAML events as small trees with byte spans. Nothing else here knows the YAML crate.
 
 use alloc::format;
+use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
-use core::str::Chars;
 
 use saphyr_parser::{BufferedInput, Event, Marker, Parser, ScalarStyle};
 
 use super::error::{Error, ErrorKind};
+use super::lookahead::{Feed, MAX_LOOKAHEAD_MIB, Progress};
 
 const MAX_GIB: usize = 1;
 
@@ -17,6 +18,9 @@ const MAX_DEPTH: usize = 64;
 
 /// The most nodes of one tree. A block that reserves every VGPR twice has about 2,300.
 const MAX_NODES: usize = 1 << 16;
+
+/// The parser remembers each anchor, though nothing may refer to one.
+const MAX_ANCHORS: usize = 1 << 16;
 
 pub(super) const LINE_BREAKS: [char; 2] = ['\n', '\r'];
 
@@ -48,7 +52,8 @@ pub(super) enum Step {
 pub(super) struct Stream<'a> {
     text: &'a str,
     // The crate's string input counts bytes in some places and characters in others.
-    parser: Parser<'a, BufferedInput<Chars<'a>>>,
+    parser: Parser<'a, BufferedInput<Feed<'a>>>,
+    progress: Rc<Progress>,
     /// The last position that was asked for, as the parser counts it and in bytes.
     character: usize,
     byte: usize,
@@ -134,15 +139,21 @@ impl<'a> Stream<'a> {
         if let Some(at) = text.find('\0') {
             return Err(Error::new(ErrorKind::Yaml, at..at + 1, "YAML cannot hold a NUL"));
         }
-        let body = text.strip_prefix('\u{feff}').unwrap_or(text);
-        let parser = Parser::new_from_iter(body.chars());
-        Ok(Self { text, parser, character: 0, byte: text.len() - body.len(), depth: 0 })
+        let progress = Rc::<Progress>::default();
+        let parser = Parser::new_from_iter(Feed::new(text, progress.clone()));
+        Ok(Self { text, parser, character: 0, byte: progress.reported.get(), progress, depth: 0 })
     }
 
     /// Each document's root follows the one before, as if the stream were a list of them.
     pub(super) fn step(&mut self) -> Result<Step, Error> {
         loop {
-            let (event, span) = match self.parser.next_event() {
+            let next = self.parser.next_event();
+            if let Some(at) = self.progress.overrun.get() {
+                let message =
+                    format!("this value does not end within the limit of {MAX_LOOKAHEAD_MIB} MiB");
+                return Err(Error::new(ErrorKind::Limit, at..at, message));
+            }
+            let (event, span) = match next {
                 None => return Ok(Step::End(self.text.len())),
                 Some(Ok(next)) => next,
                 Some(Err(error)) => {
@@ -153,7 +164,16 @@ impl<'a> Stream<'a> {
             };
             let start = self.offset(span.start);
             let mut span = start..self.offset(span.end).max(start);
+            self.progress.reported.set(span.end);
             let shape = match event {
+                Event::Scalar(_, _, anchor, _)
+                | Event::SequenceStart(anchor, _)
+                | Event::MappingStart(anchor, _)
+                    if anchor > MAX_ANCHORS =>
+                {
+                    let message = format!("there are more anchors than the limit of {MAX_ANCHORS}");
+                    return Err(Error::new(ErrorKind::Limit, span, message));
+                }
                 Event::Scalar(text, ScalarStyle::Plain, ..) if text.is_empty() => {
                     span.end = start;
                     Shape::Empty

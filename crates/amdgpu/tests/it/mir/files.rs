@@ -165,11 +165,22 @@ fn what_cannot_be_reprinted_is_refused() {
 }
 
 #[test]
+fn long_bodies_and_comments_are_within_the_limits() {
+    let (comments, code) = ("# CHECK: [\n".repeat(110_000), "  S_NOP 0, [\n".repeat(180_000));
+    let function = "name: f\nmachineFunctionInfo: {}\nbody: | # é\n";
+    let text = format!("\u{feff}{comments}--- |\n{code}...\n{comments}---\n{function}{code}...\n");
+    assert_eq!(infos(&text).unwrap().len(), 1);
+}
+
+#[test]
 fn limits_are_errors_and_messages_stay_short() {
     for block in [
         format!("\n  {}1", "- ".repeat(100_000)),
         format!("{{}}\nframeInfo:\n  {}1", "- ".repeat(100_000)),
         format!("\n  wwmReservedRegs:\n{}", "  - $m0\n".repeat(70_000)),
+        format!("{{}}\nframeInfo:\n- [{}1]", "1,".repeat(600_000)),
+        format!("{{}}\nframeInfo:\n{}", "- &a 1\n".repeat(70_000)),
+        format!("\n{}  ldsSize: 1", "#\n".repeat((1 << 20) + 1)),
     ] {
         assert_eq!(infos(&file_with(&block)).unwrap_err().kind(), ErrorKind::Limit);
     }
