@@ -28,6 +28,19 @@ pub(crate) fn write_text(out: &mut impl Write, text: &str) -> io::Result<()> {
     writeln!(out)
 }
 
+/// Takes a value too large to hold as text from serde_json, which writes whole characters.
+pub(crate) struct Escaping<W>(pub(crate) W);
+
+impl<W: Write> Write for Escaping<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        write_escaped(&mut self.0, &String::from_utf8_lossy(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
 /// `new_line` is a line break and the array's own indentation.
 fn write_items(
     out: &mut impl Write,

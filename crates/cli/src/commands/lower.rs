@@ -145,7 +145,8 @@ fn lower(args: &Args, out: &mut Output) -> Result<io::Result<Status>, Diagnostic
         Emit::Mlir => file.lower(&request).map(|lowered| print(&lowered, &source, out)),
         Emit::Manifest => file.manifest(&request).map(|(manifest, warnings)| {
             warn(&warnings, &source);
-            json::write_text(out, &manifest.to_json())
+            serde_json::to_writer_pretty(json::Escaping(&mut *out), &manifest)?;
+            writeln!(out)
         }),
     };
     let status = match outcome {

@@ -114,6 +114,8 @@ fn the_manifest_lists_kernels_with_their_processor() {
     assert_eq!(facts, [&json!("m"), &json!("k"), &json!(8)]);
     assert_eq!(kernel["amdgpu"]["processor"], "gfx942");
     assert!(lower(KERNEL, "nvvm", &["--json"]).success().contains("\"workgroupBytes\": 16"));
+    let steering = lower(KERNEL.replace("@k(", "@\"é\\C2\\9B\"("), "nvvm", &["--json"]).success();
+    assert!(steering.contains("\"name\": \"é\\u009b\""), "{steering}");
 }
 
 #[test]

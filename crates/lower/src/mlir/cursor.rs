@@ -10,6 +10,7 @@ use spirv_target_syntax::internal::{Lexer, Token, TokenKind};
 use spirv_target_syntax::{Aliases, MAX_LIST_LEN, Parser};
 
 use super::MAX_ALIAS_GROWTH;
+use super::budget::Budget;
 use crate::{Error, MAX_DEPTH};
 
 pub(super) type Result<T> = std::result::Result<T, Error>;
@@ -21,6 +22,7 @@ pub(super) struct Text<'a, 'cx> {
     aliases: Aliases<'a, 'cx>,
     /// How many more bytes may be read through aliases.
     allowance: Cell<usize>,
+    pub(super) budget: Budget,
 }
 
 #[derive(Clone)]
@@ -38,7 +40,8 @@ impl<'a, 'cx> Text<'a, 'cx> {
     pub(super) fn new(cx: &'cx Context, text: &'a str) -> Result<Self> {
         let parser = Parser::new(cx);
         let allowance = text.len().saturating_mul(MAX_ALIAS_GROWTH).saturating_add(1 << 20);
-        Ok(Self { text, parser, aliases: parser.aliases(text)?, allowance: allowance.into() })
+        let (aliases, budget) = (parser.aliases(text)?, Budget::of(text));
+        Ok(Self { text, parser, aliases, allowance: allowance.into(), budget })
     }
 
     pub(super) fn at(&self, offset: usize) -> Result<Cursor<'_, 'a, 'cx>> {
@@ -116,9 +119,21 @@ impl<'t, 'a, 'cx> Cursor<'t, 'a, 'cx> {
                 let message = format!("this list has more than {MAX_LIST_LEN} items");
                 return Err(Error::limit(self.token.span(), message));
             }
+            self.keep::<T>(1)?;
             items.push(item(self)?);
         }
         Ok(items)
+    }
+
+    /// Pays for keeping `count` more items.
+    #[inline]
+    pub(super) fn keep<T>(&self, count: usize) -> Result<()> {
+        self.source.budget.spend::<T>(count, self.token.span())
+    }
+
+    /// Drops what [`list`](Self::list) has read and paid for.
+    pub(super) fn discard<T>(&self, items: Vec<T>) {
+        self.source.budget.refund(items);
     }
 
     /// Passes the bracket that is next, up to its partner.

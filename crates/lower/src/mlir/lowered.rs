@@ -6,13 +6,17 @@ use std::ops::Range;
 
 use spirv_target_attr::internal::Quoted;
 
+use super::budget::{Headroom, out_of_memory};
 use super::cursor::name_of;
 use super::write::{Writer, free_tag};
 use super::{File, GpuFunc, Rewritten};
 use crate::fault::Fault;
 use crate::lowering::sizes::MLIR_FLAT_SIZE;
 use crate::manifest::{Kernel, Manifest};
-use crate::{Backend, Boundary, Error, Options, Part, Refusal, Target, Warning};
+use crate::{Backend, Boundary, Error, ErrorKind, Options, Part, Refusal, Target, Warning};
+
+/// About what an error, a warning or an argument in a manifest takes, with its text.
+const ENTRY_BYTES: usize = 256;
 
 /// How to lower a [`File`].
 #[derive(Clone, Debug)]
@@ -107,6 +111,7 @@ impl File<'_, '_> {
         let tag = free_tag(&self.outline.dotted_names);
         let mut writer = Writer::new(self.text, &tag);
         let warnings = self.for_each_boundary(request, |source, boundary| {
+            writer.reserve(source, boundary)?;
             writer.function(source, boundary);
             Ok(())
         })?;
@@ -116,9 +121,13 @@ impl File<'_, '_> {
 
     /// As [`lower`](Self::lower), but gives the launch manifest of the kernels.
     pub fn manifest(&self, request: &Request<'_>) -> Result<(Manifest, Vec<Warning>), Refusal> {
-        let mut kernels = Vec::new();
+        let (mut kernels, mut headroom) = (Vec::new(), Headroom::default());
         let warnings = self.for_each_boundary(request, |source, boundary| {
             if source.function.is_kernel {
+                let entries = 2 + boundary.parameters.len() + boundary.workgroup.len();
+                if kernels.try_reserve(1).is_err() || !headroom.take(entries * ENTRY_BYTES) {
+                    return Err(out_of_memory("the manifest", source.symbol.clone()));
+                }
                 let module = source.module().map(str::to_owned);
                 kernels.push(Kernel { module, ..boundary.manifest_assuming(MLIR_FLAT_SIZE)? });
             }
@@ -138,6 +147,7 @@ impl File<'_, '_> {
             .filter_map(|&(module, token)| Some(((module, name_of(token).ok()?), token.span())))
             .collect();
         let (mut errors, mut warnings) = (Vec::new(), Vec::new());
+        let budget = self.budget.clone();
         for source in &self.functions {
             let function = &source.function;
             errors.extend(source.frame.all_reduce.clone().map(|span| {
@@ -148,7 +158,10 @@ impl File<'_, '_> {
             }));
             let (refused, changed) = match request.lower(source) {
                 Ok(boundary) => {
-                    let failed = visit(source, &boundary).err().map(|it| source.place(it));
+                    let failed = match visit(source, &boundary) {
+                        Err(error) if error.kind() == ErrorKind::Limit => return Err(only(error)),
+                        outcome => outcome.err().map(|it| source.place(it)),
+                    };
                     let clashes = clashes(source, &boundary, &taken);
                     (Vec::from_iter(failed.into_iter().chain(clashes)), boundary.warnings)
                 }
@@ -156,6 +169,8 @@ impl File<'_, '_> {
                     (errors.into_iter().map(|it| source.place(it)).collect(), warnings)
                 }
             };
+            let messages = refused.len() + changed.len();
+            budget.spend::<[u8; ENTRY_BYTES]>(messages, source.symbol.clone()).map_err(only)?;
             let name = Quoted(&function.name);
             errors.extend(refused.into_iter().map(|error| match error.is_misfit() {
                 true => error.after(format_args!("{name} does not fit")),
@@ -194,6 +209,11 @@ impl File<'_, '_> {
         arguments.push(format!("--pass-pipeline=builtin.module({nests})"));
         arguments
     }
+}
+
+/// Past a limit, the other functions are not looked at.
+fn only(error: Error) -> Refusal {
+    Refusal { function: None, errors: vec![error], warnings: Vec::new() }
 }
 
 /// An error for each workgroup buffer whose symbol is `taken` in its module, at that other use.

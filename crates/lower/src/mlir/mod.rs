@@ -19,6 +19,7 @@
 //! ```
 
 mod affine;
+mod budget;
 mod cursor;
 mod describe;
 mod dictionary;
@@ -36,6 +37,7 @@ use std::collections::HashSet;
 use spirv_target_attr::Context;
 use spirv_target_attr::internal::Quoted;
 
+use self::budget::Budget;
 use self::cursor::{Text, name_of};
 pub use self::describe::GpuFunc;
 pub use self::lowered::{Lowered, Request};
@@ -59,6 +61,8 @@ pub struct File<'a, 'cx> {
     text: &'a str,
     functions: Vec<GpuFunc<'a, 'cx>>,
     outline: Outline<'a, 'cx>,
+    /// What reading has left for errors and warnings.
+    budget: Budget,
 }
 
 /// Reads each `gpu.func` of a text, or gives the first error in it.
@@ -69,6 +73,7 @@ pub fn read<'a, 'cx>(cx: &'cx Context, text: &'a str) -> Result<File<'a, 'cx>, E
     let mut walk = Walk::new(source.at(0)?);
     let mut functions = Vec::new();
     while let Some((operation, module)) = walk.next_function()? {
+        walk.cursor.keep::<GpuFunc<'_, '_>>(1)?;
         functions.push(GpuFunc::new(&walk.cursor, operation, module)?);
     }
     let outline = walk.outline;
@@ -78,7 +83,7 @@ pub fn read<'a, 'cx>(cx: &'cx Context, text: &'a str) -> Result<File<'a, 'cx>, E
         function.env = around().find_map(|module| module.env);
         function.index_width = around().find_map(|module| module.index_width);
     }
-    let file = File { text, functions, outline };
+    let file = File { text, functions, outline, budget: source.budget.clone() };
     file.check_symbols().map(|()| file)
 }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use spirv_target_attr::internal::Quoted;
+use spirv_target_syntax::MAX_LIST_LEN;
 use spirv_target_syntax::internal::{Token, TokenKind};
 
 use super::MAX_RESULTS;
@@ -150,6 +151,7 @@ impl<'a> Walk<'_, 'a, '_> {
         let private = arguments.split_off(inputs.len() + count);
         let workgroup = arguments.split_off(inputs.len());
         refuse_other_types(&arguments, &inputs)?;
+        cursor.discard(inputs);
         let is_kernel = false;
         Ok(Operation {
             symbol,
@@ -175,6 +177,7 @@ impl<'a> Walk<'_, 'a, '_> {
             match self.operation_name()? {
                 _ if token.kind == TokenKind::End => return Err(self.unclosed()),
                 "gpu.return" if self.depth() == depth => {
+                    self.cursor.keep::<Return<'_>>(1)?;
                     frame.returns.push(self.cursor.return_operation()?);
                 }
                 "gpu.return" => {
@@ -237,6 +240,15 @@ impl<'a> Operation<'a> {
             return Err(Error::limit(result.spelling.span.clone(), message));
         }
         let values = self.arguments.iter().chain(&self.workgroup).chain(&self.private);
+        let rank = |value: &Value<'_>| Some(value.ty.as_memref()?.shape.len());
+        let pieces = values.clone().map(|value| rank(value).map_or(1, |rank| 3 + 2 * rank));
+        if pieces.sum::<usize>() > MAX_LIST_LEN {
+            let message = format!(
+                "this function's arguments and attributions flatten to more than \
+                 {MAX_LIST_LEN} values"
+            );
+            return Err(Error::limit(self.symbol.span(), message));
+        }
         let mut sorted = Vec::from_iter(values.map(|value| &value.spelling));
         sorted.sort_by_key(|value| value.name);
         if let Some(pair) = sorted.windows(2).find(|pair| pair[0].name == pair[1].name) {
@@ -331,8 +343,9 @@ impl<'a> Cursor<'_, 'a, '_> {
     }
 
     fn separated<T>(&mut self, item: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
-        let mut items = vec![item(self)?];
-        while self.eat(",")? {
+        let mut items = Vec::with_capacity(1);
+        while items.is_empty() || self.eat(",")? {
+            self.keep::<T>(1)?;
             items.push(item(self)?);
         }
         Ok(items)

@@ -231,6 +231,7 @@ impl<'t, 'a, 'cx> Walk<'t, 'a, 'cx> {
         };
         module.take_in(cursor, &attributes)?;
         let brace = cursor.take(TokenKind::LeftBrace, "the module's body, in `{` and `}`")?;
+        cursor.keep::<Module<'_>>(1)?;
         self.module = Some(self.outline.modules.len());
         self.outline.modules.push(module);
         self.push(brace, Some(form))

@@ -9,11 +9,12 @@ use std::rc::Rc;
 
 use spirv_target_syntax::internal::{Lexer, TokenKind};
 
+use super::budget::out_of_memory;
 use super::describe::{GpuFunc, KEYWORD_ATTRIBUTES, Spelling};
 use super::operation::Return;
 use super::rewritten::Rewritten;
 use super::spell::{Dictionary, Name, Put, Spaced, put};
-use crate::{Boundary, Buffer, CallingConvention, Extent, LlvmType, Part, Role, Strided};
+use crate::{Boundary, Buffer, CallingConvention, Error, Extent, LlvmType, Part, Role, Strided};
 
 /// The longest name or indentation that is repeated on added lines.
 const MOST_REPEATED: usize = 48;
@@ -23,6 +24,9 @@ const MOST_SPELLINGS: usize = 32;
 
 /// A longer stretch of unchanged text, such as a model's weights, is borrowed.
 const MOST_COPIED: usize = 4096;
+
+/// The bytes that one parameter or field adds, with names and types of the usual length.
+const LONG_LINE: usize = 200;
 
 const CAST: &str = " = builtin.unrealized_conversion_cast ";
 
@@ -88,6 +92,23 @@ impl<'a> Writer<'a> {
             constants: BTreeSet::new(),
             spellings: Vec::new(),
         }
+    }
+
+    /// Makes room for about what the next function takes. The text can be a hundred times the
+    /// file, so this is where memory runs out.
+    pub(super) fn reserve(
+        &mut self,
+        source: &GpuFunc<'_, '_>,
+        boundary: &Boundary<'_>,
+    ) -> Result<(), Error> {
+        let buffers = boundary.workgroup.iter().chain(&boundary.private);
+        let lines = boundary.parameters.len()
+            + buffers.map(|buffer| 6 + 2 * buffer.sizes.len()).sum::<usize>()
+            + source.frame.returns.len() * boundary.result_types.len();
+        let bytes = 2 * MOST_COPIED + source.span().len() + lines * LONG_LINE;
+        self.out
+            .try_reserve(bytes)
+            .map_err(|_| out_of_memory("the lowered text", source.symbol.clone()))
     }
 
     /// Writes the text up to the end of the next function.

@@ -243,6 +243,22 @@ fn errors_name_their_cause_and_place() {
     }
 }
 
+/// Kernels each of whose arguments becomes 131 parameters.
+fn with_widest_memrefs(kernels: usize, arguments: usize) -> String {
+    let arguments = Vec::from_iter((0..arguments).map(|n| format!("%a{n}: !m"))).join(", ");
+    let kernel = |n| format!("gpu.func @k{n}({arguments}) kernel {{ gpu.return }}\n");
+    let kernels = String::from_iter((0..kernels).map(kernel));
+    let padding = " ".repeat(2 << 20);
+    format!("!m = memref<{}f32>\n{}{padding}", "?x".repeat(64), in_module(&kernels))
+}
+
+#[test]
+fn a_short_file_cannot_fill_the_memory() {
+    let text = with_widest_memrefs(4_000, 100);
+    let error = mlir::read(&Context::new(), &text).unwrap_err();
+    assert!(error.message().contains("limit of 640 MiB"), "{error}");
+}
+
 #[test]
 fn input_past_a_limit_is_refused() {
     let argument = |ty: &str| in_module(&format!("gpu.func @f(%a: {ty}) {{ gpu.return }}"));
@@ -258,6 +274,7 @@ fn input_past_a_limit_is_refused() {
         in_module(&format!("gpu.func @f() -> ({}i8) {{ gpu.return }}", "i8, ".repeat(256))),
         in_module(&format!("gpu.func @f() {{ {}", many("{"))),
         many("module {"),
+        with_widest_memrefs(1, 8_100),
     ] {
         let error = mlir::read(&Context::new(), &text).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Limit, "{error}");

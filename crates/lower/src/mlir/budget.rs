@@ -1,0 +1,67 @@
+//! A bound on the memory that a file's functions take. Two bytes of text can be an attribute that
+//! takes a hundred, and an alias can be a memref with 131 parameters, so size alone is no bound.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use crate::Error;
+
+const LEAST_MIB: usize = 640;
+
+/// A kernel with a body of five lines takes about seven times its text.
+const MOST_GROWTH: usize = 8;
+
+/// The bytes that are left.
+#[derive(Clone, Debug)]
+pub(super) struct Budget(Cell<usize>);
+
+/// Memory that was lately there to be had. What is made of a file has no limit but the machine's,
+/// and a manifest is many small allocations, whose failure cannot be caught.
+#[derive(Default)]
+pub(super) struct Headroom(usize);
+
+impl Budget {
+    pub(super) fn of(text: &str) -> Self {
+        Self(text.len().saturating_mul(MOST_GROWTH).max(LEAST_MIB << 20).into())
+    }
+
+    /// Pays for `count` items, twice over for their names and for their list's room to grow.
+    #[inline]
+    pub(super) fn spend<T>(&self, count: usize, span: Range<usize>) -> Result<(), Error> {
+        let Some(left) = self.0.get().checked_sub(2 * size_of::<T>() * count) else {
+            let message = format!(
+                "the boundaries take more memory than the limit of {LEAST_MIB} MiB, or \
+                 {MOST_GROWTH} times the file's size if that is more"
+            );
+            return Err(Error::limit(span, message).with_help("split the file"));
+        };
+        self.0.set(left);
+        Ok(())
+    }
+
+    /// Takes back what was paid for items that are not kept.
+    pub(super) fn refund<T>(&self, items: Vec<T>) {
+        self.0.set(self.0.get() + 2 * size_of::<T>() * items.len());
+    }
+}
+
+impl Headroom {
+    /// Whether there is room for about this many more bytes.
+    pub(super) fn take(&mut self, bytes: usize) -> bool {
+        if self.0 < bytes {
+            self.0 = bytes.max(16 << 20);
+            let mut trial = Vec::<u8>::new();
+            if std::hint::black_box(&mut trial).try_reserve(2 * self.0).is_err() {
+                return false;
+            }
+            std::hint::black_box(trial);
+        }
+        self.0 -= bytes;
+        true
+    }
+}
+
+pub(super) fn out_of_memory(product: &str, span: Range<usize>) -> Error {
+    Error::limit(span, format!("there is not enough memory for {product}"))
+        .with_help("split the file")
+}
