@@ -69,10 +69,14 @@ impl Setup {
         let adds_feature = way.feature.is_some_and(|feature| !self.features.contains(&feature));
         match way.provider {
             Provider::Core(major, minor) => {
-                (adds_feature, false, self.vulkan.max(ApiVersion::new(major, minor, 0)))
+                (false, adds_feature, false, self.vulkan.max(ApiVersion::new(major, minor, 0)))
             }
             Provider::Extension(extension) => {
-                (adds_feature, !self.extensions.contains(&extension), self.vulkan)
+                let is_new = !self.extensions.contains(&extension);
+                // The same application should run on other vendors' devices too.
+                let is_portable =
+                    ["VK_KHR_", "VK_EXT_"].iter().any(|tag| extension.name().starts_with(tag));
+                (is_new && !is_portable, adds_feature, is_new, self.vulkan)
             }
         }
     }

@@ -99,12 +99,12 @@ fn lookup_failed(query: &str, error: &LookupError) -> Diagnostic {
     if error.kind() == LookupErrorKind::BadTargetId {
         return Diagnostic::error(error.to_string());
     }
-    Diagnostic::error(error.to_string()).help(match error.candidates() {
-        [] if catalogue::search(query).next().is_some() => {
+    Diagnostic::error(error.to_string()).help(match error.help() {
+        Some(nearest) => nearest,
+        None if catalogue::search(query).next().is_some() => {
             "`spirv-target devices` with the same words lists the devices that match".to_owned()
         }
-        [] => "`spirv-target devices QUERY` searches the catalogue".to_owned(),
-        nearest => format!("the nearest are: {}", nearest.join(", ")),
+        None => "`spirv-target devices QUERY` searches the catalogue".to_owned(),
     })
 }
 

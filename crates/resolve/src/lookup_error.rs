@@ -7,7 +7,7 @@ use spirv_target_attr::internal::Quoted;
 
 /// A name or an ID that is not exactly one device.
 ///
-/// `Display` gives one line, without the [`candidates`](Self::candidates).
+/// `Display` gives one line, without the [`help`](Self::help).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LookupError(Box<Details>);
 
@@ -41,6 +41,12 @@ impl LookupError {
     /// Queries that resolve and may be what was meant. There are none if nothing is near.
     pub fn candidates(&self) -> &[String] {
         &self.0.candidates
+    }
+
+    /// Advice that lists the candidates, if there are any.
+    pub fn help(&self) -> Option<String> {
+        let candidates = self.candidates();
+        (!candidates.is_empty()).then(|| format!("the nearest are: {}", candidates.join(", ")))
     }
 
     pub(crate) fn unknown(query: &str, candidates: Vec<String>) -> Self {

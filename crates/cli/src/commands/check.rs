@@ -117,6 +117,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
         write(&cells, &names, out)?;
         out.flush()?;
         show_caveats(&cells, &targets);
+        show_defaults(&cells, targets.len(), &args.selection);
     }
     Ok(of_reading.max(answer.into()))
 }
@@ -145,7 +146,9 @@ fn write(cells: &[Cell<'_>], targets: &[String], out: &mut Output) -> io::Result
         matrix.row([row[0].file.name.as_str()].into_iter().chain(answers));
     }
     matrix.write(out)?;
-    for cell in cells.iter().filter(|cell| !cell.is_plain_yes()) {
+    let mut explained = Vec::from_iter(cells.iter().filter(|cell| !cell.is_plain_yes()));
+    explained.sort_by_key(|cell| cell.judgement.answer().is_yes());
+    for cell in explained {
         writeln!(out)?;
         cell.write(out)?;
     }
@@ -163,6 +166,21 @@ fn show_caveats(cells: &[Cell<'_>], targets: &[Target<'_>]) {
             if matches!(note, Note::Fallback | Note::Layered | Note::NewestPhoneDriver) {
                 Diagnostic::note(format!("{}: {note}", target.name())).show();
             }
+        }
+    }
+}
+
+/// Says where a yes rests on constants that the application is likely to set, such as a size of 1.
+fn show_defaults(cells: &[Cell<'_>], targets: usize, selection: &Selection) {
+    let passed = |row: &&[Cell<'_>]| row.iter().any(|cell| cell.judgement.answer().is_yes());
+    for file in cells.chunks(targets).filter(passed).map(|row| row[0].file) {
+        let ids = Vec::from_iter(file.unset_ids(selection).iter().map(u32::to_string));
+        if !ids.is_empty() {
+            let (name, ids) = (&file.name, ids.join(", "));
+            let ids = head(&ids, 200);
+            Diagnostic::note(format!("{name}: judged with the default of each `SpecId` in {ids}"))
+                .help("`--spec ID=VALUE` gives the application's values")
+                .show();
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The files that `check` and `needs` read: SPIR-V modules, and MLIR with `gpu.func`s.
 
 mod mlir;
+mod requirement;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -171,6 +172,12 @@ impl Kernels {
         all.filter(|each| self.entry.as_ref().is_none_or(|name| name == each.name()))
     }
 
+    /// The IDs of the specialization constants that were left at their defaults.
+    pub(crate) fn unset_ids(&self, selection: &Selection) -> Vec<u32> {
+        let all = self.module.iter().flat_map(Module::spec_ids).copied();
+        all.filter(|id| selection.spec.iter().all(|(set, _)| set != id)).collect()
+    }
+
     /// The needs on one of the routes that the file was read for.
     pub(crate) fn needs(&self, route: Route) -> &Needs {
         let found = self.needs.iter().find(|(ours, _)| ours.is_none_or(|ours| ours == route));
@@ -185,7 +192,7 @@ impl Needs {
         json!({
             "entry": entry.as_deref(),
             "because": need.because,
-            "anyOf": Vec::from_iter(need.any_of.iter().map(ToString::to_string)),
+            "anyOf": Vec::from_iter(need.any_of.iter().map(requirement::json)),
             "rule": need.rule,
             "line": position.map(|(line, _)| line),
             "column": position.map(|(_, column)| column),

@@ -85,7 +85,44 @@ fn json_has_each_member_and_reason() {
     let reason = &with("no")["reasons"][0];
     assert_eq!(reason["rule"], "VUID-RuntimeSpirv-Workgroup-06530");
     assert_eq!(reason["entry"], "main");
-    assert_eq!(reason["anyOf"], json!(["40960 bytes of workgroup memory"]));
+    let limit = json!({
+        "kind": "limit",
+        "name": "maxComputeSharedMemorySize",
+        "amount": 40960,
+        "text": "40960 bytes of workgroup memory",
+    });
+    assert_eq!(reason["anyOf"], json!([limit]));
+}
+
+#[test]
+fn json_names_what_is_needed() {
+    let all: Value = serde_json::from_str(&run("needs greedy.spv --json").1).unwrap();
+    let needs = all["needs"].as_array().unwrap().iter().map(|need| &need["anyOf"][0]);
+    let named = Vec::from_iter(needs.map(|it| json!([it["kind"], it["name"], it["amount"]])));
+    for expected in [
+        json!(["spirv", "1.3", null]),
+        json!(["capability", "Float64", null]),
+        json!(["limit", "maxComputeWorkGroupInvocations", 2048]),
+        json!(["limit", "maxComputeWorkGroupSize[1]", 32]),
+    ] {
+        assert!(named.contains(&expected), "{expected} in {named:?}");
+    }
+}
+
+#[test]
+fn a_yes_that_rests_on_default_constants_says_so() {
+    let notes = |spec: &[&str]| {
+        let line = ["check", "shared_spec_constant.spv", "--target", "rtx4090@nvidia"];
+        folder().run(&[&line, spec].concat()).stderr
+    };
+    assert!(notes(&[]).contains("the default of each `SpecId` in 0"));
+    assert_eq!(notes(&["--spec", "0=8"]), "");
+}
+
+#[test]
+fn a_khronos_feature_is_advised_before_a_vendors_extension() {
+    let (_, stdout) = run("check float16_math.spv --target rx7900xtx@radv");
+    assert!(stdout.contains("shaderFloat16") && !stdout.contains("VK_AMD"), "{stdout}");
 }
 
 #[test]

@@ -43,7 +43,8 @@ pub(super) fn check_ending(text: &str, gpu: &Gpu<'_>, facts: &Facts) -> Result<(
     let is_closed = text[end..].matches(line_end).count() > 2;
     let Some(last) = gpu.sections.last().filter(|_| !is_closed) else { return Ok(()) };
     if shapes::is_part(last) {
-        return Err(Error::cut_off("it ends among the cooperative matrix shapes", end));
+        return Err(Error::cut_off("it ends among the cooperative matrix shapes", end)
+            .with_help("if only its last blank lines were trimmed, add two"));
     }
     if !is_features(last.name) {
         return Ok(());
