@@ -12,17 +12,19 @@ const LEAST_MIB: usize = 640;
 const MOST_GROWTH: usize = 8;
 
 /// The bytes that are left.
-#[derive(Clone, Debug)]
 pub(super) struct Budget(Cell<usize>);
-
-/// Memory that was lately there to be had. What is made of a file has no limit but the machine's,
-/// and a manifest is many small allocations, whose failure cannot be caught.
-#[derive(Default)]
-pub(super) struct Headroom(usize);
 
 impl Budget {
     pub(super) fn of(text: &str) -> Self {
-        Self(text.len().saturating_mul(MOST_GROWTH).max(LEAST_MIB << 20).into())
+        Self::with_left(text.len().saturating_mul(MOST_GROWTH).max(LEAST_MIB << 20))
+    }
+
+    pub(super) fn with_left(bytes: usize) -> Self {
+        Self(bytes.into())
+    }
+
+    pub(super) fn left(&self) -> usize {
+        self.0.get()
     }
 
     /// Pays for `count` items, twice over for their names and for their list's room to grow.
@@ -42,22 +44,6 @@ impl Budget {
     /// Takes back what was paid for items that are not kept.
     pub(super) fn refund<T>(&self, items: Vec<T>) {
         self.0.set(self.0.get() + 2 * size_of::<T>() * items.len());
-    }
-}
-
-impl Headroom {
-    /// Whether there is room for about this many more bytes.
-    pub(super) fn take(&mut self, bytes: usize) -> bool {
-        if self.0 < bytes {
-            self.0 = bytes.max(16 << 20);
-            let mut trial = Vec::<u8>::new();
-            if std::hint::black_box(&mut trial).try_reserve(2 * self.0).is_err() {
-                return false;
-            }
-            std::hint::black_box(trial);
-        }
-        self.0 -= bytes;
-        true
     }
 }
 

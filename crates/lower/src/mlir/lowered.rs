@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use spirv_target_attr::internal::Quoted;
 
-use super::budget::{Headroom, out_of_memory};
+use super::budget::Budget;
 use super::cursor::name_of;
 use super::write::{Writer, free_tag};
 use super::{File, GpuFunc, Rewritten};
@@ -15,7 +15,7 @@ use crate::lowering::sizes::MLIR_FLAT_SIZE;
 use crate::manifest::{Kernel, Manifest};
 use crate::{Backend, Boundary, Error, ErrorKind, Options, Part, Refusal, Target, Warning};
 
-/// About what an error, a warning or an argument in a manifest takes, with its text.
+/// About what an error or a warning takes, with its text.
 const ENTRY_BYTES: usize = 256;
 
 /// How to lower a [`File`].
@@ -121,13 +121,9 @@ impl File<'_, '_> {
 
     /// As [`lower`](Self::lower), but gives the launch manifest of the kernels.
     pub fn manifest(&self, request: &Request<'_>) -> Result<(Manifest, Vec<Warning>), Refusal> {
-        let (mut kernels, mut headroom) = (Vec::new(), Headroom::default());
+        let mut kernels = Vec::new();
         let warnings = self.for_each_boundary(request, |source, boundary| {
             if source.function.is_kernel {
-                let entries = 2 + boundary.parameters.len() + boundary.workgroup.len();
-                if kernels.try_reserve(1).is_err() || !headroom.take(entries * ENTRY_BYTES) {
-                    return Err(out_of_memory("the manifest", source.symbol.clone()));
-                }
                 let module = source.module().map(str::to_owned);
                 kernels.push(Kernel { module, ..boundary.manifest_assuming(MLIR_FLAT_SIZE)? });
             }
@@ -147,7 +143,7 @@ impl File<'_, '_> {
             .filter_map(|&(module, token)| Some(((module, name_of(token).ok()?), token.span())))
             .collect();
         let (mut errors, mut warnings) = (Vec::new(), Vec::new());
-        let budget = self.budget.clone();
+        let budget = Budget::with_left(self.budget_left);
         for source in &self.functions {
             let function = &source.function;
             errors.extend(source.frame.all_reduce.clone().map(|span| {

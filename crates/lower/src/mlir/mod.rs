@@ -37,7 +37,6 @@ use std::collections::HashSet;
 use spirv_target_attr::Context;
 use spirv_target_attr::internal::Quoted;
 
-use self::budget::Budget;
 use self::cursor::{Text, name_of};
 pub use self::describe::GpuFunc;
 pub use self::lowered::{Lowered, Request};
@@ -62,7 +61,7 @@ pub struct File<'a, 'cx> {
     functions: Vec<GpuFunc<'a, 'cx>>,
     outline: Outline<'a, 'cx>,
     /// What reading has left for errors and warnings.
-    budget: Budget,
+    budget_left: usize,
 }
 
 /// Reads each `gpu.func` of a text, or gives the first error in it.
@@ -83,7 +82,7 @@ pub fn read<'a, 'cx>(cx: &'cx Context, text: &'a str) -> Result<File<'a, 'cx>, E
         function.env = around().find_map(|module| module.env);
         function.index_width = around().find_map(|module| module.index_width);
     }
-    let file = File { text, functions, outline, budget: source.budget.clone() };
+    let file = File { text, functions, outline, budget_left: source.budget.left() };
     file.check_symbols().map(|()| file)
 }
 
