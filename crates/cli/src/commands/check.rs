@@ -13,7 +13,8 @@ use spirv_target::verdict::Finding;
 use spirv_target::{Context, Support};
 
 use crate::diagnostic::Diagnostic;
-use crate::kernels::{Items, Kernels, Needs, Selection};
+use crate::json::Items;
+use crate::kernels::{Kernels, Needs, Selection};
 use crate::output::Output;
 use crate::status::Status;
 use crate::table::Table;
@@ -112,7 +113,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
     if args.json {
         let verdict = (of_reading == Status::Yes).then_some(key(answer));
         let all = AllJson { verdict, results: Items(cells.iter().map(Cell::json)) };
-        json::write_text(out, &serde_json::to_string_pretty(&all)?)?;
+        json::write(out, &all)?;
     } else {
         write(&cells, &names, out)?;
         out.flush()?;

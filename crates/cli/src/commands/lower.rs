@@ -145,8 +145,7 @@ fn lower(args: &Args, out: &mut Output) -> Result<io::Result<Status>, Diagnostic
         Emit::Mlir => file.lower(&request).map(|lowered| print(&lowered, &source, out)),
         Emit::Manifest => file.manifest(&request).map(|(manifest, warnings)| {
             warn(&warnings, &source);
-            serde_json::to_writer_pretty(json::Escaping(&mut *out), &manifest)?;
-            writeln!(out)
+            json::write(out, &manifest)
         }),
     };
     let status = match outcome {

@@ -15,7 +15,8 @@ use spirv_target::{Context, Support};
 
 use crate::diagnostic::{Diagnostic, MOST_PER_INPUT};
 use crate::json;
-use crate::kernels::{Items, Selection};
+use crate::json::Items;
+use crate::kernels::Selection;
 use crate::output::Output;
 use crate::status::Status;
 use crate::table::Table;
@@ -79,7 +80,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
             notes: &notes,
             coverage: coverage.as_ref().map(coverage_json),
         };
-        json::write_text(out, &serde_json::to_string_pretty(&described)?)?;
+        json::write(out, &described)?;
     } else {
         writeln!(out, "{env}")?;
         coverage.iter().try_for_each(|coverage| write_coverage(coverage, out))?;

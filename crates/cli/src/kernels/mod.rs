@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 use spirv_target::check::{EntryPoint, Module, Route, Specialization};
 use spirv_target::lower::Backend;
@@ -63,15 +62,6 @@ pub(crate) struct Origin {
     pub(crate) entry: Option<Rc<str>>,
     /// The line and the column in MLIR text.
     pub(crate) position: Option<(usize, usize)>,
-}
-
-/// A JSON array whose items are made one at a time. As `Value`s, a large module's would not fit in memory.
-pub(crate) struct Items<I>(pub(crate) I);
-
-impl<I: Iterator<Item: Serialize> + Clone> Serialize for Items<I> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.clone())
-    }
 }
 
 impl Selection {

@@ -128,6 +128,10 @@ fn assembly_gives_each_kernel() {
     assert!(amdgpu("occupancy k.s --kernel caller").success().contains("104 (70 and 32 AGPRs)"));
     assert_eq!(json_of("occupancy k.s --kernel tile --lds 0")["occupancy"], 8);
 
+    let mangled = Folder::new().with("k.s", ASSEMBLY.replace("tile", "_Z4tilePf"));
+    let status = |name| mangled.run(&["amdgpu", "occupancy", "k.s", "--kernel", name]).status;
+    assert_eq!(["tile", "_Z4tilePf", "til"].map(status), [0, 0, 2]);
+
     let utf16 = "\u{feff}".encode_utf16().chain(ASSEMBLY.encode_utf16()).flat_map(u16::to_le_bytes);
     let folder = Folder::new().with("k.s", Vec::from_iter(utf16));
     assert_eq!(folder.run(&["amdgpu", "occupancy", "k.s"]).success(), table);

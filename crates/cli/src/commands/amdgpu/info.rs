@@ -40,7 +40,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
     let sections = facts(&subtarget);
     if args.json {
         let all = sections.into_iter().flatten().map(|(_, key, value)| (key.to_owned(), value));
-        json::write(out, &Map::from_iter(all).into())?;
+        json::write(out, &Map::from_iter(all))?;
     } else {
         table(&sections).write(out)?;
     }

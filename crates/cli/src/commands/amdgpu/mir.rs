@@ -3,6 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
+use serde::Serialize;
 use serde_json::json;
 use spirv_target::amdgpu::mir::{File, Function, Style, Value};
 
@@ -10,7 +11,7 @@ use super::messages;
 use crate::diagnostic::{Diagnostic, show_all};
 use crate::format::Format;
 use crate::input::{Input, Source};
-use crate::json;
+use crate::json::{self, Items};
 use crate::output::Output;
 use crate::status::Status;
 
@@ -34,6 +35,12 @@ pub(crate) struct Args {
     json: bool,
 }
 
+#[derive(Serialize)]
+struct FileJson<'a, F> {
+    warnings: Vec<&'a str>,
+    functions: F,
+}
+
 pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
     reprint(args, out).unwrap_or_else(|diagnostic| Ok(diagnostic.fail()))
 }
@@ -53,8 +60,8 @@ fn reprint(args: &Args, out: &mut Output) -> Result<io::Result<Status>, Diagnost
     let style = if args.simplify { Style::Simplified } else { Style::Full };
     let written = if args.json {
         let warnings = file.warnings().iter().map(|warning| warning.message()).collect();
-        let functions = file.functions().iter().map(|each| describe(each, style));
-        json::write_with_list(out, ("warnings", warnings), ("functions", functions))
+        let functions = Items(file.functions().iter().map(|each| describe(each, style)));
+        json::write(out, &FileJson { warnings, functions })
     } else {
         source.print_like(file.reprint_in_pieces(style), out)
     };

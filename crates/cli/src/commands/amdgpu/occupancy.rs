@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use serde::Serialize;
 use spirv_target::amdgpu::assembly::{self, Kernel};
 use spirv_target::amdgpu::{Bounds, Function, Registers, Subtarget, WavesRequest};
 
@@ -12,7 +13,7 @@ use super::messages;
 use crate::diagnostic::{Diagnostic, MOST_PER_INPUT};
 use crate::format::Format;
 use crate::input::{Input, Source, is_stdin};
-use crate::json;
+use crate::json::{self, Items};
 use crate::output::Output;
 use crate::status::Status;
 use crate::table::Table;
@@ -58,7 +59,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = number)]
     sgprs: Option<u32>,
 
-    /// Of a FILE's kernels, explain only the one with this symbol
+    /// Of a FILE's kernels, explain only the one with this symbol or C++ name
     #[arg(long, value_name = "NAME")]
     kernel: Option<String>,
 
@@ -75,6 +76,13 @@ const CPU_HELP: &str = "A processor (`gfx942`), a target ID (`gfx90a:xnack-`), a
     (`rx7900xtx`, `mi300x`, `1002:744c`), perhaps followed by `/wave32` or `/wave64`; or a file \
     of assembly from llc or clang";
 
+#[derive(Serialize)]
+struct FileJson<K> {
+    /// The least of the kernels'.
+    occupancy: Option<u32>,
+    kernels: K,
+}
+
 pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
     let path = Path::new(&args.cpu.argument);
     let is_file = is_stdin(path) || path.metadata().is_ok_and(|about| !about.is_dir());
@@ -86,9 +94,9 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
     match &answers[..] {
         [answer] if args.json && !is_file => json::write(out, &answer.json(!args.no_chart))?,
         _ if args.json => {
-            let least = answers.iter().map(Answer::waves).min();
-            let kernels = answers.iter().map(|each| each.json(!args.no_chart));
-            json::write_with_list(out, ("occupancy", least.into()), ("kernels", kernels))?;
+            let occupancy = answers.iter().map(Answer::waves).min();
+            let kernels = Items(answers.iter().map(|each| each.json(!args.no_chart)));
+            json::write(out, &FileJson { occupancy, kernels })?;
         }
         [answer] => {
             answer.table().write(out)?;
@@ -124,7 +132,7 @@ impl Args {
         let source = input.source()?;
         let kernels = assembly::kernels(&source.text).map_err(|error| refused(&source, &error))?;
         let is_wanted =
-            |kernel: &Kernel| self.kernel.as_ref().is_none_or(|name| *name == kernel.name);
+            |kernel: &Kernel| self.kernel.as_ref().is_none_or(|name| is_named(&kernel.name, name));
         if !kernels.iter().any(is_wanted) {
             let names = kernels.iter().take(MOST_PER_INPUT).map(|kernel| head(&kernel.name, 80));
             let wanted = head(self.kernel.as_deref().unwrap_or_default(), 80);
@@ -184,4 +192,9 @@ fn number(text: &str) -> Result<u32, String> {
     let (digits, radix) = text.strip_prefix("0x").map_or((text, 10), |digits| (digits, 16));
     u32::from_str_radix(digits, radix)
         .map_err(|_| format!("expected a whole number from 0 to {}", u32::MAX))
+}
+
+/// Whether `name` is the symbol, or the name of a global C++ function as that mangles it.
+fn is_named(symbol: &str, name: &str) -> bool {
+    symbol == name || symbol.starts_with(&format!("_Z{}{name}", name.len()))
 }
