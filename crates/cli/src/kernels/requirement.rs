@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use spirv_target::Named;
 use spirv_target::resolve::vulkan::{Fact, Property, Provider};
-use spirv_target::verdict::{Limit, Requirement};
+use spirv_target::verdict::Requirement;
 
 /// A script can rely on `kind`, `name` and `amount`. The wording of `text` may change.
 pub(super) fn json(requirement: &Requirement<Fact>) -> Value {
@@ -17,7 +17,7 @@ pub(super) fn json(requirement: &Requirement<Fact>) -> Value {
         Requirement::Extension(extension) => ("extension", named(extension.name()), None),
         Requirement::Limit(limit, amount) => {
             let amount = u64::try_from(amount).unwrap_or(u64::MAX);
-            ("limit", property(limit).and_then(|it| named(it.name())), Some(amount))
+            ("limit", Property::of_limit(limit).and_then(|it| named(it.name())), Some(amount))
         }
         Requirement::SubgroupSize(size) => ("subgroupSize", None, Some(size.into())),
         Requirement::MatrixShape(_) => ("matrixShape", None, None),
@@ -37,15 +37,4 @@ pub(super) fn json(requirement: &Requirement<Fact>) -> Value {
         _ => ("other", None, None),
     };
     json!({ "kind": kind, "name": name, "amount": amount, "text": requirement.to_string() })
-}
-
-fn property(limit: Limit) -> Option<Property> {
-    Some(match limit {
-        Limit::WorkgroupMemory => Property::MaxComputeSharedMemorySize,
-        Limit::WorkgroupInvocations => Property::MaxComputeWorkGroupInvocations,
-        Limit::WorkgroupSizeX => Property::MaxComputeWorkGroupSizeX,
-        Limit::WorkgroupSizeY => Property::MaxComputeWorkGroupSizeY,
-        Limit::WorkgroupSizeZ => Property::MaxComputeWorkGroupSizeZ,
-        _ => return None,
-    })
 }

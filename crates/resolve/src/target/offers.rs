@@ -5,7 +5,7 @@ use spirv_target_attr::verdict::{Offer, Offers, Requirement};
 use spirv_target_attr::{Capability, Support};
 
 use super::{Abilities, Member, processor};
-use crate::vulkan::{Fact, Property, property_of};
+use crate::vulkan::{Fact, Property};
 
 /// Only a device can express Vulkan's facts. A processor leaves unknown what a driver decides.
 impl Offers<Fact> for Member<'_> {
@@ -34,7 +34,9 @@ fn of_processor(processor: Processor, requirement: &Requirement<Fact>) -> Option
             let has = is_core || extensions.contains(wanted);
             if_decided(has || processor::decides(wanted), has)
         }
-        Requirement::Limit(bound, wanted) => Offer::up_to(limit(property_of(bound)?)?, wanted),
+        Requirement::Limit(bound, wanted) => {
+            Offer::up_to(limit(Property::of_limit(bound)?)?, wanted)
+        }
         Requirement::SubgroupSize(wanted) => Offer::subgroups(
             limit(Property::SubgroupSize)?,
             limit(Property::MinSubgroupSize),

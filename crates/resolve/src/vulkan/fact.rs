@@ -39,7 +39,9 @@ impl Offers<Fact> for Facts {
             Requirement::Version(version) => self.offers_version(version).into(),
             Requirement::Capability(capability) => self.capability(capability).into(),
             Requirement::Extension(extension) => self.spirv_extension(extension).into(),
-            Requirement::Limit(limit, wanted) => self.offers_amount(property_of(limit)?, wanted),
+            Requirement::Limit(limit, wanted) => {
+                self.offers_amount(Property::of_limit(limit)?, wanted)
+            }
             Requirement::SubgroupSize(wanted) => self.offers_subgroups(wanted),
             Requirement::MatrixShape(pattern) => {
                 let is_listed =
@@ -126,15 +128,18 @@ impl Facts {
     }
 }
 
-pub(crate) fn property_of(limit: Limit) -> Option<Property> {
-    Some(match limit {
-        Limit::WorkgroupMemory => Property::MaxComputeSharedMemorySize,
-        Limit::WorkgroupInvocations => Property::MaxComputeWorkGroupInvocations,
-        Limit::WorkgroupSizeX => Property::MaxComputeWorkGroupSizeX,
-        Limit::WorkgroupSizeY => Property::MaxComputeWorkGroupSizeY,
-        Limit::WorkgroupSizeZ => Property::MaxComputeWorkGroupSizeZ,
-        _ => return None,
-    })
+impl Property {
+    /// The property that states a limit.
+    pub fn of_limit(limit: Limit) -> Option<Self> {
+        Some(match limit {
+            Limit::WorkgroupMemory => Self::MaxComputeSharedMemorySize,
+            Limit::WorkgroupInvocations => Self::MaxComputeWorkGroupInvocations,
+            Limit::WorkgroupSizeX => Self::MaxComputeWorkGroupSizeX,
+            Limit::WorkgroupSizeY => Self::MaxComputeWorkGroupSizeY,
+            Limit::WorkgroupSizeZ => Self::MaxComputeWorkGroupSizeZ,
+            _ => return None,
+        })
+    }
 }
 
 impl fmt::Display for Fact {

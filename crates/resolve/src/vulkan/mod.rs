@@ -12,7 +12,6 @@ mod version;
 
 pub(crate) use builder::{BadValue, FactsBuilder, Value};
 pub use fact::Fact;
-pub(crate) use fact::property_of;
 pub use facts::Facts;
 pub(crate) use facts::in_both;
 pub use names::{DeviceExtension, Feature, Provider};
