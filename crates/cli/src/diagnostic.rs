@@ -79,8 +79,7 @@ impl Diagnostic {
 
     /// The parser's error, at its place in `source`.
     pub(crate) fn syntax(source: &Source<'_>, error: &syntax::Error) -> Self {
-        let help = error.help().map(str::to_owned);
-        Self { help, ..Self::error(error.message()).at(source, error.span()) }
+        Self::error(error.message()).at(source, error.span()).maybe_help(error.help())
     }
 
     /// Points at some bytes of a source. Of a span of several lines, the first is shown.
@@ -90,6 +89,11 @@ impl Diagnostic {
 
     pub(crate) fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(ends(&help.into(), SHOWN_OF_MESSAGE)), ..self }
+    }
+
+    /// Adds the help that a library's error has, if any.
+    pub(crate) fn maybe_help(self, help: Option<impl Into<String>>) -> Self {
+        help.into_iter().fold(self, Self::help)
     }
 
     /// Shows the message, in colour if that goes to a terminal and `NO_COLOR` is not set.

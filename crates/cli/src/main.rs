@@ -1,5 +1,6 @@
 //! The `spirv-target` command: arguments, files and rendering around the library.
 
+mod backend;
 mod commands;
 mod describe;
 mod diagnostic;

@@ -45,9 +45,8 @@ pub(crate) fn read<'cx>(cx: &'cx Context, argument: &OsStr) -> Result<Target<'cx
     let (name, selector) =
         text.split_once('#').map_or((&*text, None), |(name, rest)| (name, Some(rest)));
     if name == "live" {
-        let devices = live::devices().map_err(|error| {
-            error.help().into_iter().fold(Diagnostic::error(error.message()), Diagnostic::help)
-        })?;
+        let devices = live::devices()
+            .map_err(|error| Diagnostic::error(error.message()).maybe_help(error.help()))?;
         return select(cx, "live", devices, selector);
     }
     let resolver = Resolver::new(cx);
@@ -122,8 +121,7 @@ fn from_file<'cx>(
         return from_mlir(cx, &source, selector);
     }
     let devices = report::read(&source.text).map_err(|error| {
-        let diagnostic = Diagnostic::error(error.message()).at(&source, error.span());
-        error.help().into_iter().fold(diagnostic, Diagnostic::help)
+        Diagnostic::error(error.message()).at(&source, error.span()).maybe_help(error.help())
     })?;
     select(cx, source.name, devices, selector)
 }

@@ -112,7 +112,7 @@ fn nothing_matches(query: &str) -> Diagnostic {
         _ if query.rsplit_once('@').is_some_and(|(_, driver)| !is_listed(driver)) => {
             diagnostic.help(format!("the drivers are: {}", Vec::from_iter(drivers).join(", ")))
         }
-        Err(error) => error.help().into_iter().fold(diagnostic, Diagnostic::help),
+        Err(error) => diagnostic.maybe_help(error.help()),
         Ok(_) => diagnostic,
     }
 }

@@ -12,6 +12,7 @@ use spirv_target::amdgpu::Subtarget;
 use spirv_target::lower::mlir::{self, Lowered, Request};
 use spirv_target::lower::{Backend, CallingConvention, Error, Options, Refusal, Target, Warning};
 
+use crate::backend;
 use crate::diagnostic::{self, Diagnostic};
 use crate::input::{Input, Source};
 use crate::output::Output;
@@ -32,7 +33,7 @@ pub(crate) struct Args {
     file: PathBuf,
 
     /// The back end, which sets the defaults of the options below
-    #[arg(long, value_parser = backend())]
+    #[arg(long, value_parser = backend::parser(Backend::is_llvm))]
     backend: Backend,
 
     #[arg(long, help = target::HELP)]
@@ -183,8 +184,7 @@ fn fail(refusal: &Refusal, source: &Source<'_>) -> Status {
 }
 
 fn describe(error: &Error) -> (Diagnostic, Range<usize>) {
-    let message = Diagnostic::error(error.message());
-    (error.help().into_iter().fold(message, Diagnostic::help), error.span().unwrap_or(0..0))
+    (Diagnostic::error(error.message()).maybe_help(error.help()), error.span().unwrap_or(0..0))
 }
 
 impl Overrides {
@@ -219,12 +219,6 @@ impl Overrides {
         }
         self.index_bitwidth.into_iter().fold(Request::new(options), Request::with_index_width)
     }
-}
-
-fn backend() -> impl TypedValueParser<Value = Backend> {
-    let names = Backend::ALL.iter().filter(|it| it.is_llvm()).map(|it| it.name());
-    PossibleValuesParser::new(names)
-        .try_map(|name| Backend::from_name(&name).ok_or("unknown back end"))
 }
 
 fn convention() -> impl TypedValueParser<Value = CallingConvention> {

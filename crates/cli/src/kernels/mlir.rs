@@ -31,14 +31,14 @@ pub(super) fn read(
     let file = mlir::read(&cx, &source.text).map_err(|error| {
         let diagnostic =
             Diagnostic::error(error.message()).at(&source, error.span().unwrap_or(0..0));
-        error.help().into_iter().fold(diagnostic, Diagnostic::help).fail()
+        diagnostic.maybe_help(error.help()).fail()
     })?;
     if file.functions().is_empty() {
         let diagnostic = Diagnostic::error(format!("no `gpu.func` in {}", source.name));
         let help = source.text.contains("spirv.module").then_some(
             "`mlir-translate --serialize-spirv` makes a `.spv` of a `spirv.module`; give that",
         );
-        return Err(help.into_iter().fold(diagnostic, Diagnostic::help).fail());
+        return Err(diagnostic.maybe_help(help).fail());
     }
     let functions = selection.choose(source.name, file.functions(), |it| &it.function.name)?;
 

@@ -7,13 +7,13 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::{Value, json};
 use spirv_target::check::{EntryPoint, Module, Route, Specialization};
 use spirv_target::lower::Backend;
 use spirv_target::resolve::vulkan::Fact;
 use spirv_target::verdict::Need;
 
+use crate::backend;
 use crate::diagnostic::Diagnostic;
 use crate::format::Format;
 use crate::input::Input;
@@ -35,7 +35,7 @@ pub(crate) struct Selection {
     entry: Option<String>,
 
     /// What a `gpu.func` is lowered for, if not what suits the target
-    #[arg(long, value_parser = backend())]
+    #[arg(long, value_parser = backend::parser(|_| true))]
     backend: Option<Backend>,
 }
 
@@ -188,11 +188,6 @@ impl Needs {
             "column": position.map(|(_, column)| column),
         })
     }
-}
-
-fn backend() -> impl TypedValueParser<Value = Backend> {
-    PossibleValuesParser::new(Backend::ALL.iter().map(|it| it.name()))
-        .try_map(|name| Backend::from_name(&name).ok_or("unknown back end"))
 }
 
 fn assignment(text: &str) -> Result<(u32, String), String> {

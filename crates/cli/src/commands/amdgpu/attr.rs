@@ -9,6 +9,7 @@ use spirv_target::amdgpu::sema::{self, AttributeList};
 use super::cpu::Cpu;
 use super::findings::{self, Options};
 use super::messages;
+use crate::diagnostic::Diagnostic;
 use crate::json;
 use crate::output::Output;
 use crate::status::Status;
@@ -56,7 +57,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> io::Result<Status> {
     let list = match AttributeList::parse(&text, language) {
         Ok(list) => list,
         Err(error) => {
-            let diagnostic = messages::error(error.message(), error.help());
+            let diagnostic = Diagnostic::error(error.message()).maybe_help(error.help());
             return Ok(messages::at(diagnostic, &text, error.span()).fail());
         }
     };

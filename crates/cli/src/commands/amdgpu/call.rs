@@ -86,7 +86,8 @@ fn read(args: &Args) -> Result<Call<'_>, Diagnostic> {
     let (mut arguments, mut spans, mut start) = (Vec::new(), Vec::new(), args.builtin.len() + 1);
     for word in words {
         arguments.push(Argument::parse(word).map_err(|error| {
-            let (diagnostic, span) = (messages::error(error.message(), error.help()), error.span());
+            let (diagnostic, span) =
+                (Diagnostic::error(error.message()).maybe_help(error.help()), error.span());
             messages::at(diagnostic, &text, start + span.start..start + span.end)
         })?);
         spans.push(start..start + word.len());

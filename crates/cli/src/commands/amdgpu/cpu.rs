@@ -83,7 +83,7 @@ fn find(argument: &OsStr) -> Result<Subtarget, Diagnostic> {
 
 /// An error in `text`, which points at the word and suggests another.
 fn refused(text: &str, error: &TargetError) -> Diagnostic {
-    messages::at(messages::error(error.to_string(), error.help()), text, error.span())
+    messages::at(Diagnostic::error(error.to_string()).maybe_help(error.help()), text, error.span())
 }
 
 fn no_processor(target: &Target<'_>) -> Diagnostic {

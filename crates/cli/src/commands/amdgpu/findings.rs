@@ -30,7 +30,7 @@ impl Options {
     ) -> Status {
         show_first(findings.iter().map(|finding| {
             let new = if finding.is_error() { Diagnostic::error } else { Diagnostic::warning };
-            let diagnostic = finding.help.iter().fold(new(&finding.message), Diagnostic::help);
+            let diagnostic = new(&finding.message).maybe_help(finding.help.as_ref());
             span(finding).into_iter().fold(diagnostic, |shown, span| at(shown, text, span))
         }));
         let is_refused = findings.iter().any(|finding| finding.is_error() || self.deny_warnings);

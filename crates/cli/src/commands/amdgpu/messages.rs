@@ -23,8 +23,3 @@ pub(super) fn at(diagnostic: Diagnostic, text: &str, span: Range<usize>) -> Diag
         None => diagnostic,
     }
 }
-
-/// An error with its help, if it has any.
-pub(super) fn error(message: impl Into<String>, help: Option<impl Into<String>>) -> Diagnostic {
-    help.into_iter().fold(Diagnostic::error(message), Diagnostic::help)
-}

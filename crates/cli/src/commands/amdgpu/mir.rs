@@ -7,7 +7,6 @@ use serde::Serialize;
 use serde_json::json;
 use spirv_target::amdgpu::mir::{File, Function, Style, Value};
 
-use super::messages;
 use crate::diagnostic::{Diagnostic, show_all};
 use crate::format::Format;
 use crate::input::{Input, Source};
@@ -53,7 +52,7 @@ fn reprint(args: &Args, out: &mut Output) -> Result<io::Result<Status>, Diagnost
         source.require_lossless()?;
     }
     let file = File::parse(&source.text).map_err(|error| {
-        messages::error(error.message(), error.help()).at(&source, error.span())
+        Diagnostic::error(error.message()).maybe_help(error.help()).at(&source, error.span())
     })?;
     show_warnings(&source, &file);
 

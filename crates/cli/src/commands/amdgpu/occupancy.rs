@@ -169,9 +169,9 @@ impl Args {
 
 fn refused(source: &Source<'_>, error: &assembly::Error) -> Diagnostic {
     if error.span() == (0..0) {
-        messages::error(format!("{}: {}", source.name, error.message()), error.help())
+        Diagnostic::error(format!("{}: {}", source.name, error.message())).maybe_help(error.help())
     } else {
-        messages::error(error.message(), error.help()).at(source, error.span())
+        Diagnostic::error(error.message()).maybe_help(error.help()).at(source, error.span())
     }
 }
 
